@@ -1,0 +1,1 @@
+"""Kubernetes scheduling policy as data."""

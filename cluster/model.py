@@ -1,0 +1,87 @@
+"""The facts of a cluster, after the API server's defaulting and request arithmetic.
+
+Amounts are integers: millicores for cpu, whole units for the rest. Times are whole seconds since 1970.
+`dsl/fields.py` declares the keys of each record, and what every field means to a policy.
+"""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from ..core.diagnostics import Diagnostic
+from ..core.frozen import EMPTY, Frozen, Record
+
+Amounts = Frozen[int]
+Labels = Frozen[str]
+Records = tuple[Record, ...]
+Selector = Records  # requirements that must all hold
+
+
+class Pod(msgspec.Struct, eq=False, gc=False):
+    namespace: str
+    name: str
+    labels: Labels = EMPTY
+    annotations: Labels = EMPTY
+    owner_kind: str = ""
+    owner_name: str = ""
+    static: bool = False
+    scheduler_name: str = "default-scheduler"
+    priority: int = 0
+    declared_priority: int | None = None
+    preemption_policy: str = "PreemptLowerPriority"
+    qos: str = "BestEffort"
+    phase: str = "Pending"
+    terminating: bool = False
+    node_name: str = ""
+    nominated_node: str = ""
+    created_at: int | None = None
+    scheduled_at: int | None = None
+    started_at: int | None = None
+    initialized_at: int | None = None
+    requests: Amounts = EMPTY
+    limits: Amounts = EMPTY
+    padded_requests: Amounts = EMPTY
+    padded_container_requests: Amounts = EMPTY
+    usage: Amounts = EMPTY
+    images: tuple[str, ...] = ()
+    host_ports: Records = ()
+    tolerations: Records = ()
+    node_selector: Selector = ()
+    required_node_terms: Records | None = None
+    preferred_node_terms: Records = ()
+    spread_constraints: Records = ()
+    affinity: Records = ()
+    anti_affinity: Records = ()
+    preferred_affinity: Records = ()
+    preferred_anti_affinity: Records = ()
+    volume_claims: tuple[str, ...] = ()
+    resource_claims: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.namespace}/{self.name}"
+
+
+class Node(msgspec.Struct, eq=False, gc=False):
+    name: str
+    labels: Labels = EMPTY
+    annotations: Labels = EMPTY
+    unschedulable: bool = False
+    taints: Records = ()
+    capacity: Amounts = EMPTY
+    allocatable: Amounts = EMPTY
+    images: Amounts = EMPTY
+    usage: Amounts = EMPTY
+    measured_at: int | None = None
+
+
+@dataclass
+class Snapshot:
+    nodes: list[Node] = field(default_factory=list)  # in the order given
+    pods: list[Pod] = field(default_factory=list)  # bound and pending; finished pods are left out
+    namespaces: dict[str, Labels] = field(default_factory=dict)
+    services: dict[str, list[Selector]] = field(default_factory=dict)  # by namespace
+    controllers: dict[tuple[str, str, str], Selector] = field(default_factory=dict)  # by namespace, kind and name
+    observed_at: int | None = None  # the newest observation
+    warnings: list[Diagnostic] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""What several parts share: quantities, located diagnostics, reading text and YAML."""

@@ -1,0 +1,65 @@
+"""Kubernetes quantities, read exactly and shown briefly."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil
+from typing import Literal
+
+INT64_MAX = 2**63 - 1
+LARGEST_EXPONENT = 100
+
+BINARY = {f"{letter}i": 1024**power for power, letter in enumerate("KMGTPE", 1)}
+DECIMAL = {letter: 1000**power for power, letter in enumerate("kMGTPE", 1)}
+_FRACTIONS = {letter: Fraction(1, 1000**power) for power, letter in enumerate("mun", 1)}
+_SUFFIXES: dict[str, Fraction | int] = {"": 1, **BINARY, **DECIMAL, **_FRACTIONS}
+_QUANTITY = re.compile(r"([+-]?(?:\d{1,100}\.?\d{0,100}|\.\d{1,100}))(?:[eE]([+-]?\d{1,100})|([a-zA-Z]*))", re.ASCII)
+
+
+@lru_cache(maxsize=65536)
+def thousandths(text: str) -> int:
+    """A quantity in thousandths, rounded up as the API server does. Raises ValueError, which says why."""
+    match = _QUANTITY.fullmatch(text.strip())
+    if not match or (match[3] or "") not in _SUFFIXES:
+        raise ValueError(f"`{text}` is not a quantity")
+    if abs(int(match[2] or 0)) > LARGEST_EXPONENT:
+        raise ValueError(f"the exponent of `{text}` is past the limit of {LARGEST_EXPONENT}")
+    value = Fraction(match[1]) * (Fraction(10) ** int(match[2]) if match[2] else _SUFFIXES[match[3]])
+    if abs(value) > INT64_MAX:
+        raise ValueError(f"`{text}` does not fit in 64 bits")
+    magnitude = ceil(abs(value) * 1000)
+    return -magnitude if value < 0 else magnitude
+
+
+def amount(resource: str, thousandths: int) -> int:
+    """Millicores for cpu; for the rest whole units, rounded up."""
+    return thousandths if resource == "cpu" else -(-thousandths // 1000)
+
+
+def unit_of(resource: str) -> Literal["cpu", "bytes", "plain"]:
+    """Extended resources such as `kubernetes.io/batch-cpu` count millicores or bytes, as their names say."""
+    if resource == "cpu" or (resource.startswith("kubernetes.io/") and resource.endswith("-cpu")):
+        return "cpu"
+    counts_bytes = resource.startswith("hugepages-") or resource.endswith(("-memory", "storage"))
+    return "bytes" if resource == "memory" or counts_bytes else "plain"
+
+
+def show_cpu(millicores: float) -> str:
+    return f"{show_number(millicores)}m" if 0 < abs(millicores) < 1000 else f"{show_number(millicores / 1000)} cpu"
+
+
+def show_bytes(count: float) -> str:
+    for suffix, size in reversed(BINARY.items()):
+        if abs(count) >= size:
+            return f"{show_number(count / size, 2)}{suffix}"
+    return f"{show_number(count)} bytes"
+
+
+def show_number(value: float, places: int = 3) -> str:
+    if isinstance(value, int):
+        return str(value)
+    return f"{value:.{places}g}" if 0 < abs(value) < 0.1 else f"{value + 0.0:.{places}f}".rstrip("0").rstrip(".")
+
+
+def show_amount(resource: str, value: float) -> str:
+    return {"cpu": show_cpu, "bytes": show_bytes, "plain": show_number}[unit_of(resource)](value)

@@ -1,0 +1,41 @@
+"""Times and durations, both in whole seconds."""
+
+import re
+from datetime import UTC, datetime
+from fractions import Fraction
+from functools import lru_cache
+
+_GO_UNITS = {"h": 3600, "m": 60, "s": 1, "ms": Fraction(1, 10**3), "us": Fraction(1, 10**6), "ns": Fraction(1, 10**9)}
+_GO_PART = re.compile(r"(\d{1,15}(?:\.\d{0,15})?)(ms|us|ns|h|m|s)", re.ASCII)
+_LAST_SHOWN = 253402300799  # the end of year 9999
+
+
+@lru_cache(maxsize=65536)
+def parse_time(text: str) -> int:
+    """RFC 3339; UTC if no zone is given. Raises ValueError."""
+    try:
+        moment = datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        raise ValueError(f"`{text}` is not a time such as 2026-05-01T12:00:00Z") from None
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+
+
+def parse_go_duration(text: str) -> int:
+    """As Kubernetes objects write it, such as `5m0s`. Raises ValueError."""
+    if text != "0" and (not text or _GO_PART.sub("", text)):
+        raise ValueError(f"`{text}` is not a duration such as 5m or 1h30m")
+    return int(sum(Fraction(number) * Fraction(_GO_UNITS[unit]) for number, unit in _GO_PART.findall(text)))
+
+
+def show_time(seconds: float) -> str:
+    if not 0 <= seconds <= _LAST_SHOWN:
+        return f"{seconds} s after 1970"
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def show_duration(seconds: float) -> str:
+    """As a policy writes it."""
+    for suffix, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds and seconds % size == 0:
+            return f"{int(seconds // size)}{suffix}"
+    return f"{seconds}s"

@@ -1,0 +1,151 @@
+"""The facts that a policy may read. The checker, the engine and the docs all work from these declarations."""
+
+from .types import (
+    BOOL,
+    BYTES,
+    INT,
+    LABELS,
+    NODE,
+    POD,
+    READINGS,
+    RESOURCES,
+    TEXT,
+    TIME,
+    Field,
+    List,
+    Map,
+    Text,
+    Type,
+    record,
+)
+
+
+def maybe(type: Type, doc: str) -> Field:
+    return Field(type, doc, optional=True)
+
+
+REQUIREMENT = record(
+    "Requirement",
+    key=Field(TEXT, "the label's key"),
+    operator=Field(Text(("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")), "`matchLabels` is read as `In`"),
+    values=Field(List(TEXT), "empty for `Exists` and `DoesNotExist`"),
+)
+SELECTOR = List(REQUIREMENT)
+
+TAINT = record(
+    "Taint",
+    key=Field(TEXT, "the taint's key"),
+    value=Field(TEXT, "empty if unset"),
+    effect=Field(TEXT, "`NoSchedule`, `PreferNoSchedule` or `NoExecute`"),
+)
+TOLERATION = record(
+    "Toleration",
+    key=Field(TEXT, "empty for every key"),
+    operator=Field(Text(("Equal", "Exists")), "`Equal` if unset"),
+    value=Field(TEXT, "empty if unset"),
+    effect=Field(TEXT, "empty for every effect"),
+)
+HOST_PORT = record(
+    "HostPort",
+    port=Field(INT, "the port on the node"),
+    protocol=Field(TEXT, "`TCP` if unset"),
+    ip=Field(TEXT, "`0.0.0.0` if unset"),
+)
+NODE_TERM = record(
+    "NodeTerm",
+    labels=Field(SELECTOR, "`matchExpressions`"),
+    fields=Field(SELECTOR, "`matchFields`"),
+    weight=Field(INT, "0 in a required term"),
+)
+SPREAD_CONSTRAINT = record(
+    "SpreadConstraint",
+    key=Field(TEXT, "`topologyKey`"),
+    max_skew=Field(INT, "`maxSkew`"),
+    hard=Field(BOOL, "`whenUnsatisfiable` is `DoNotSchedule`"),
+    selector=maybe(SELECTOR, "`labelSelector`, with `matchLabelKeys` merged in"),
+    min_domains=maybe(INT, "`minDomains`"),
+    node_affinity_policy=maybe(TEXT, "`Honor` or `Ignore`"),
+    node_taints_policy=maybe(TEXT, "`Honor` or `Ignore`"),
+)
+POD_TERM = record(
+    "PodTerm",
+    key=Field(TEXT, "`topologyKey`"),
+    selector=maybe(SELECTOR, "`labelSelector`, with `matchLabelKeys` and `mismatchLabelKeys` merged in"),
+    namespaces=Field(List(TEXT), "the owner's namespace, if the term has neither `namespaces` nor a selector of them"),
+    namespace_selector=maybe(SELECTOR, "`namespaceSelector`"),
+    weight=Field(INT, "0 in a required term"),
+)
+IMAGE = record(
+    "Image",
+    size=Field(BYTES, "as reported by the first node, in name order, that holds it"),
+    holders=Field(INT, "how many nodes hold it"),
+)
+
+POD_FIELDS = {
+    "name": Field(TEXT, "the pod's name"),
+    "namespace": Field(TEXT, "its namespace"),
+    "labels": Field(LABELS, "its labels"),
+    "annotations": Field(LABELS, "its annotations"),
+    "namespace_labels": Field(LABELS, "the labels of its namespace"),
+    "owner_kind": Field(TEXT, "the kind of its controller, else of its first owner, else empty"),
+    "static": Field(BOOL, "it mirrors a static pod"),
+    "scheduler_name": Field(TEXT, "`spec.schedulerName`"),
+    "priority": Field(INT, "`spec.priority`, else that of its PriorityClass or the default class, else 0"),
+    "declared_priority": maybe(INT, "the same, but missing where nothing gives a priority"),
+    "preemption_policy": Field(Text(("PreemptLowerPriority", "Never")), "from the pod or its PriorityClass"),
+    "qos": Field(Text(("Guaranteed", "Burstable", "BestEffort")), "`status.qosClass`, else computed"),
+    "phase": Field(TEXT, "`status.phase`, else `Pending`"),
+    "terminating": Field(BOOL, "it is being deleted, and still holds its room"),
+    "created_at": maybe(TIME, "`creationTimestamp`"),
+    "bound_at": Field(TIME, "when `PodScheduled` became true, else `now`"),
+    "started_at": maybe(TIME, "`status.startTime`"),
+    "initialized_at": maybe(TIME, "when `Initialized` became true"),
+    "requests": Field(RESOURCES, "its total request: containers, sidecars, the init peak and overhead; zeros left out"),
+    "limits": Field(RESOURCES, "its total limit, summed the same way"),
+    "padded_requests": Field(RESOURCES, "`requests`, with 100m or 200Mi for each container that omits cpu or memory"),
+    "padded_container_requests": Field(RESOURCES, "`padded_requests`, ignoring pod-level requests"),
+    "usage": Field(READINGS, "its measured usage"),
+    "images": Field(List(TEXT), "the image of each init container and container, with `:latest` added if untagged"),
+    "host_ports": Field(List(HOST_PORT), "of its containers and sidecars"),
+    "tolerations": Field(List(TOLERATION), "with those that the API server adds"),
+    "node_selector": Field(SELECTOR, "`spec.nodeSelector`"),
+    "required_node_terms": maybe(List(NODE_TERM), "required node affinity: any one term must match"),
+    "preferred_node_terms": Field(List(NODE_TERM), "preferred node affinity"),
+    "spread_constraints": Field(List(SPREAD_CONSTRAINT), "`spec.topologySpreadConstraints`"),
+    "sibling_selector": Field(SELECTOR, "the selectors of its Services and its controller, joined; empty with none"),
+    "affinity": Field(List(POD_TERM), "required pod affinity"),
+    "anti_affinity": Field(List(POD_TERM), "required pod anti-affinity"),
+    "preferred_affinity": Field(List(POD_TERM), "preferred pod affinity"),
+    "preferred_anti_affinity": Field(List(POD_TERM), "preferred pod anti-affinity"),
+    "volume_claims": Field(List(TEXT), "the names of its PersistentVolumeClaims, ephemeral ones included"),
+    "resource_claims": Field(List(TEXT), "the names of its dynamic resource claims"),
+    "gates": Field(List(TEXT), "the names of its scheduling gates"),
+}
+
+NODE_FIELDS = {
+    "name": Field(TEXT, "the node's name"),
+    "labels": Field(LABELS, "its labels"),
+    "annotations": Field(LABELS, "its annotations"),
+    "fields": Field(LABELS, "what `matchFields` selects on: `metadata.name`"),
+    "unschedulable": Field(BOOL, "it is cordoned"),
+    "taints": Field(List(TAINT), "its taints"),
+    "capacity": Field(RESOURCES, "`status.capacity`"),
+    "allocatable": Field(RESOURCES, "`status.allocatable`"),
+    "images": Field(Map(BYTES), "the size of each image that it holds, by name"),
+    "pods": Field(List(POD), "the pods on it, terminating ones included and finished ones not"),
+    "pod_count": Field(INT, "how many those are"),
+    "requested": Field(RESOURCES, "the sum of their `requests`"),
+    "padded_requested": Field(RESOURCES, "the sum of their `padded_requests`"),
+    "usage": Field(READINGS, "its measured usage"),
+    "measured_at": maybe(TIME, "when that was measured"),
+}
+
+CLUSTER_FIELDS = {
+    "size": Field(INT, "the number of nodes"),
+    "nodes": Field(List(NODE), "every node, in name order"),
+    "images": Field(Map(IMAGE), "every image that a node holds, by name"),
+    "affinity_keys": Field(List(TEXT), "every topology key in any pod's affinity or anti-affinity"),
+}
+
+ENTITIES = {"Pod": POD_FIELDS, "Node": NODE_FIELDS, "Cluster": CLUSTER_FIELDS}
+RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE]

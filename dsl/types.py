@@ -1,0 +1,182 @@
+"""The types of the language."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+# "amount" is read through a computed key, so it may be any resource. "ratio" is a quotient of like things.
+# "zero" is the literal 0, which fits every unit.
+Unit = Literal["plain", "cpu", "bytes", "amount", "duration", "time", "percent", "ratio", "zero"]
+
+
+@dataclass(frozen=True)
+class Number:
+    unit: Unit = "plain"
+    whole: bool = True
+
+
+@dataclass(frozen=True)
+class Bool:
+    pass
+
+
+@dataclass(frozen=True)
+class Text:
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class List:
+    item: "Type"
+
+
+@dataclass(frozen=True)
+class Map:
+    """Text keys. An absent key gives missing, or 0 if `zero_if_absent`."""
+
+    value: "Type"
+    zero_if_absent: bool = False
+
+
+@dataclass(frozen=True)
+class Field:
+    type: "Type"
+    doc: str = field(default="", compare=False)
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Record:
+    fields: tuple[tuple[str, Field], ...]
+    name: str = field(default="", compare=False)
+
+    def get(self, name: str) -> Field | None:
+        return dict(self.fields).get(name)
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A node, a pod or the cluster: known by name, since their fields refer to each other."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """The type of `missing`, and of the items of `[]`. It fits anywhere."""
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """An expression that already has a diagnostic, so that one mistake gives one message."""
+
+
+Type = Number | Bool | Text | List | Map | Record | Entity | Nothing | Invalid
+
+INT, FLOAT, ZERO = Number(), Number(whole=False), Number("zero")
+CPU, BYTES, AMOUNT = Number("cpu"), Number("bytes"), Number("amount")
+DURATION, TIME, PERCENT, RATIO = Number("duration"), Number("time"), Number("percent"), Number("ratio", whole=False)
+BOOL, TEXT, NOTHING, INVALID = Bool(), Text(), Nothing(), Invalid()
+RESOURCES, READINGS, LABELS = Map(AMOUNT, zero_if_absent=True), Map(AMOUNT), Map(TEXT)
+NODE, POD, CLUSTER = Entity("Node"), Entity("Pod"), Entity("Cluster")
+
+
+def record(name: str, /, **fields: Field) -> Record:
+    return Record(tuple(fields.items()), name)
+
+
+def common_unit(a: Unit, b: Unit) -> Unit | None:
+    if a == b or b == "zero":
+        return a
+    if a == "zero":
+        return b
+    if "amount" in (a, b):
+        other = b if a == "amount" else a
+        return other if other in ("cpu", "bytes") else "amount" if other == "plain" else None
+    return "ratio" if {a, b} == {"plain", "ratio"} else None
+
+
+def as_map(type: Record) -> Map | None:
+    """A record whose values are alike serves as a map."""
+    value: Type | None = NOTHING
+    for _, member in type.fields:
+        value = value and common(value, member.type)
+    if value is None and all(common(AMOUNT, member.type) for _, member in type.fields):
+        value = AMOUNT
+    return value and Map(value)
+
+
+def common(a: Type, b: Type) -> Type | None:
+    """The type that holds values of both, if there is one."""
+    match a, b:
+        case (Invalid(), _) | (_, Nothing()):
+            return a
+        case (_, Invalid()) | (Nothing(), _):
+            return b
+        case Number(), Number():
+            unit = common_unit(a.unit, b.unit)
+            return unit and Number(unit, a.whole and b.whole)
+        case Text(), Text():
+            return Text(tuple(dict.fromkeys(a.choices + b.choices))) if a.choices and b.choices else TEXT
+        case List(), List():
+            item = common(a.item, b.item)
+            return item and List(item)
+        case Record(), Record():
+            return _common_record(a, b)
+        case Map(), Map():
+            value = common(a.value, b.value)
+            return value and Map(value, a.zero_if_absent and b.zero_if_absent)
+        case (Map() as mapping, Record() as literal) | (Record() as literal, Map() as mapping):
+            other = as_map(literal)
+            return other and common(mapping, replace(other, zero_if_absent=mapping.zero_if_absent))
+    return a if a == b else None
+
+
+def _common_record(a: Record, b: Record) -> Record | None:
+    fields = {}
+    for name in dict(a.fields) | dict(b.fields):
+        left, right = (side.get(name) or Field(NOTHING, optional=True) for side in (a, b))
+        type = common(left.type, right.type)
+        if type is None:
+            return None
+        fields[name] = Field(type, left.doc or right.doc, left.optional or right.optional)
+    return record(a.name or b.name, **fields)
+
+
+_UNIT_NAMES: dict[Unit, str] = {
+    "cpu": "an amount of cpu",
+    "bytes": "an amount of bytes",
+    "amount": "an amount of a resource",
+    "duration": "a duration",
+    "time": "a time",
+    "percent": "a percentage",
+    "ratio": "a ratio",
+}
+
+
+def describe(type: Type) -> str:
+    """The type in a sentence."""
+    match type:
+        case Number(unit, whole):
+            return _UNIT_NAMES.get(unit) or ("a whole number" if whole else "a decimal number")
+        case Entity(name):
+            return f"a {name.lower()}"
+    names = {Bool: "true or false", Text: "text", List: "a list", Map: "a map", Record: "a record"}
+    return names.get(type.__class__, "missing")
+
+
+def spell(type: Type) -> str:
+    """The type as a policy writes it."""
+    match type:
+        case Number(unit, whole):
+            return unit if unit in _UNIT_NAMES else "int" if whole else "float"
+        case Text(choices):
+            return " | ".join(f'"{choice}"' for choice in choices) or "text"
+        case List(item):
+            return f"list[{spell(item)}]"
+        case Map(value, zero_if_absent):
+            return "resources" if zero_if_absent else f"map[{spell(value)}]"
+        case Record(fields, name):
+            return name or "{" + ", ".join(f"{key}: {spell(f.type)}{'?' * f.optional}" for key, f in fields) + "}"
+        case Entity(name):
+            return name
+    return "bool" if type == BOOL else "missing"

@@ -1,0 +1,1 @@
+"""Compiles a checked policy and runs it."""

@@ -1,0 +1,1 @@
+"""Other schedulers' configs to and from policies."""
