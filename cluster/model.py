@@ -24,6 +24,7 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     annotations: Labels = EMPTY
     owner_kind: str = ""
     owner_name: str = ""
+    controlled: bool = False  # that owner is its controller
     static: bool = False
     scheduler_name: str = "default-scheduler"
     priority: int = 0
@@ -76,6 +77,41 @@ class Node(msgspec.Struct, eq=False, gc=False):
     measured_at: int | None = None
 
 
+@dataclass(frozen=True)
+class Budget:
+    """A PodDisruptionBudget."""
+
+    namespace: str
+    name: str
+    selector: Selector | None
+    disruptions_allowed: int = 0
+    disrupted_pods: frozenset[str] = frozenset()  # by name
+
+
+@dataclass(frozen=True)
+class PriorityClass:
+    value: int
+    preemption_policy: str = "PreemptLowerPriority"
+    global_default: bool = False
+
+
+@dataclass(frozen=True)
+class RuntimeClass:
+    overhead: Amounts = EMPTY  # in thousandths, since a pod's request is rounded only once it is summed
+    node_selector: Labels = EMPTY
+    tolerations: Records = ()
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A manifest, or a pod named in the snapshot, and the pods that it asks to have placed."""
+
+    kind: str
+    namespace: str
+    name: str
+    pods: list[Pod]
+
+
 @dataclass
 class Snapshot:
     nodes: list[Node] = field(default_factory=list)  # in the order given
@@ -83,5 +119,8 @@ class Snapshot:
     namespaces: dict[str, Labels] = field(default_factory=dict)
     services: dict[str, list[Selector]] = field(default_factory=dict)  # by namespace
     controllers: dict[tuple[str, str, str], Selector] = field(default_factory=dict)  # by namespace, kind and name
+    budgets: list[Budget] = field(default_factory=list)
+    priority_classes: dict[str, PriorityClass] = field(default_factory=dict)
+    runtime_classes: dict[str, RuntimeClass] = field(default_factory=dict)
     observed_at: int | None = None  # the newest observation
     warnings: list[Diagnostic] = field(default_factory=list)

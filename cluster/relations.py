@@ -1,0 +1,20 @@
+"""Facts about a pod that come from other objects in the snapshot."""
+
+from ..core.frozen import Frozen
+from ..core.selectors import matches
+from .model import Labels, Pod, Selector, Snapshot
+
+NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+
+
+def sibling_selector(snapshot: Snapshot, pod: Pod) -> Selector:
+    """The selectors of the pod's Services and of its controller, joined. Default spreading counts by it."""
+    selectors = [selector for selector in snapshot.services.get(pod.namespace, ()) if matches(selector, pod.labels)]
+    if pod.controlled:
+        selectors.append(snapshot.controllers.get((pod.namespace, pod.owner_kind, pod.owner_name), ()))
+    return tuple(dict.fromkeys(requirement for selector in selectors for requirement in selector))
+
+
+def namespace_labels(snapshot: Snapshot, namespace: str) -> Labels:
+    """A namespace that the snapshot lacks still has the label that the API server gives to all."""
+    return snapshot.namespaces.get(namespace) or Frozen({NAMESPACE_NAME_LABEL: namespace})
