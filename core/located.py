@@ -137,7 +137,7 @@ class _Composer:
                 node.keys.setdefault(key, other.keys[key])
         children = node.children.values()
         # A block's end event lies at the next token, past any comments and blank lines.
-        ends = [event.end_mark.index] if opening.flow_style else [node.span.end, *(c.span.end for c in children)]
+        ends = [self.span(event).end] if opening.flow_style else [node.span.end, *(c.span.end for c in children)]
         node.span = Span(self.source, node.span.start, max(ends))
         node.value = {key: c.value for key, c in node.children.items()} if is_map else [c.value for c in children]
         node.size += sum(child.size for child in children)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from functools import lru_cache
 
-_GO_UNITS = {"h": 3600, "m": 60, "s": 1, "ms": Fraction(1, 10**3), "us": Fraction(1, 10**6), "ns": Fraction(1, 10**9)}
+_NANOSECONDS = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 _GO_PART = re.compile(r"(\d{1,15}(?:\.\d{0,15})?)(ms|us|ns|h|m|s)", re.ASCII)
 _LAST_SHOWN = 253402300799  # the end of year 9999
 
@@ -24,7 +24,7 @@ def parse_go_duration(text: str) -> int:
     """As Kubernetes objects write it, such as `5m0s`. Raises ValueError."""
     if text != "0" and (not text or _GO_PART.sub("", text)):
         raise ValueError(f"`{text}` is not a duration such as 5m or 1h30m")
-    return int(sum(Fraction(number) * Fraction(_GO_UNITS[unit]) for number, unit in _GO_PART.findall(text)))
+    return int(sum(Fraction(number) * _NANOSECONDS[unit] for number, unit in _GO_PART.findall(text))) // 10**9
 
 
 def show_time(seconds: float) -> str:

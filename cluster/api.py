@@ -1,0 +1,218 @@
+"""The parts of Kubernetes objects that scheduling reads, as they are written. Decoding skips all other fields."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from ..core.frozen import EMPTY
+
+Int32 = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+Time = Annotated[datetime, msgspec.Meta(tz=True)]
+TextMap = dict[str, str]
+Quantities = dict[str, Any]  # text, or a whole number; other JSON numbers arrive as their source text
+# kubectl reads YAML 1.1, in which these are booleans too.
+Flag = bool | Literal[
+    "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON",
+    "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF",
+]  # fmt: skip
+
+
+def is_on(flag: Flag) -> bool:
+    return flag if isinstance(flag, bool) else flag.lower() in ("true", "yes", "y", "on")
+
+
+class Part(msgspec.Struct, rename="camel", frozen=True, gc=False, omit_defaults=True):
+    """Defaults are left out when a part is encoded, which keeps it short as a memo key."""
+
+
+class Owner(Part, frozen=True):
+    kind: str = ""
+    name: str = ""
+    controller: Flag = False
+
+
+class Metadata(Part, frozen=True):
+    name: str = ""
+    generate_name: str = ""
+    namespace: str = ""
+    labels: TextMap = EMPTY
+    annotations: TextMap = EMPTY
+    owner_references: tuple[Owner, ...] = ()
+    creation_timestamp: Time | None = None
+    deletion_timestamp: Time | None = None
+
+
+class Object(Part, frozen=True):
+    api_version: str = ""
+    kind: str = ""
+    metadata: Metadata = Metadata()
+
+
+class Named(Part, frozen=True):
+    name: str = ""
+
+
+class Expression(Part, frozen=True):
+    key: str = ""
+    operator: str = ""
+    values: tuple[str, ...] = ()
+
+
+class LabelSelector(Part, frozen=True):
+    match_labels: TextMap = EMPTY
+    match_expressions: tuple[Expression, ...] = ()
+
+
+class NodeTerm(Part, frozen=True):
+    match_expressions: tuple[Expression, ...] = ()
+    match_fields: tuple[Expression, ...] = ()
+
+
+class NodeSelector(Part, frozen=True):
+    node_selector_terms: tuple[NodeTerm, ...] = ()
+
+
+class WeightedNodeTerm(Part, frozen=True):
+    weight: Int32 = 0
+    preference: NodeTerm = NodeTerm()
+
+
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
+
+
+class NodeAffinity(Part, frozen=True):
+    required: NodeSelector | None = msgspec.field(default=None, name=REQUIRED)
+    preferred: tuple[WeightedNodeTerm, ...] = msgspec.field(default=(), name=PREFERRED)
+
+
+class PodTerm(Part, frozen=True):
+    topology_key: str = ""
+    label_selector: LabelSelector | None = None
+    namespaces: tuple[str, ...] = ()
+    namespace_selector: LabelSelector | None = None
+    match_label_keys: tuple[str, ...] = ()
+    mismatch_label_keys: tuple[str, ...] = ()
+
+
+class WeightedPodTerm(Part, frozen=True):
+    weight: Int32 = 0
+    pod_affinity_term: PodTerm = PodTerm()
+
+
+class PodAffinity(Part, frozen=True):
+    required: tuple[PodTerm, ...] = msgspec.field(default=(), name=REQUIRED)
+    preferred: tuple[WeightedPodTerm, ...] = msgspec.field(default=(), name=PREFERRED)
+
+
+class Affinity(Part, frozen=True):
+    node_affinity: NodeAffinity = NodeAffinity()
+    pod_affinity: PodAffinity = PodAffinity()
+    pod_anti_affinity: PodAffinity = PodAffinity()
+
+
+class SpreadConstraint(Part, frozen=True):
+    topology_key: str = ""
+    max_skew: Int32 = 0
+    when_unsatisfiable: str = ""
+    label_selector: LabelSelector | None = None
+    match_label_keys: tuple[str, ...] = ()
+    min_domains: Int32 | None = None
+    node_affinity_policy: str | None = None
+    node_taints_policy: str | None = None
+
+
+class Taint(Part, frozen=True):
+    key: str = ""
+    value: str = ""
+    effect: str = ""
+
+
+class Toleration(Taint, frozen=True):
+    operator: str = ""
+
+
+class Resources(Part, frozen=True):
+    requests: Quantities = EMPTY
+    limits: Quantities = EMPTY
+
+
+class Port(Part, frozen=True):
+    container_port: Count = 0
+    host_port: Count = 0
+    protocol: str = ""
+    host_ip: str = msgspec.field(default="", name="hostIP")
+
+
+class Container(Part, frozen=True):
+    name: str = ""
+    image: str = ""
+    resources: Resources = Resources()
+    ports: tuple[Port, ...] = ()
+    restart_policy: str = ""
+
+
+class ClaimSource(Part, frozen=True):
+    claim_name: str = ""
+
+
+class Volume(Part, frozen=True):
+    name: str = ""
+    persistent_volume_claim: ClaimSource | None = None
+    ephemeral: Part | None = None
+
+
+class PodSpec(Part, frozen=True):
+    containers: tuple[Container, ...] = ()
+    init_containers: tuple[Container, ...] = ()
+    resources: Resources | None = None
+    overhead: Quantities = EMPTY
+    host_network: Flag = False
+    node_name: str = ""
+    node_selector: TextMap = EMPTY
+    affinity: Affinity | None = None
+    tolerations: tuple[Toleration, ...] = ()
+    topology_spread_constraints: tuple[SpreadConstraint, ...] = ()
+    scheduler_name: str = ""
+    priority: Int32 | None = None
+    priority_class_name: str = ""
+    preemption_policy: str = ""
+    runtime_class_name: str = ""
+    volumes: tuple[Volume, ...] = ()
+    resource_claims: tuple[Named, ...] = ()
+    scheduling_gates: tuple[Named, ...] = ()
+
+
+class Condition(Part, frozen=True):
+    type: str = ""
+    status: str = ""
+    reason: str = ""
+    last_transition_time: Time | None = None
+
+
+class ContainerStatus(Part, frozen=True):
+    name: str = ""
+    resources: Resources | None = None
+    allocated_resources: Quantities = EMPTY
+
+
+class PodStatus(Part, frozen=True):
+    phase: str = ""
+    qos_class: str = ""
+    nominated_node_name: str = ""
+    start_time: Time | None = None
+    conditions: tuple[Condition, ...] = ()
+    container_statuses: tuple[ContainerStatus, ...] = ()
+    init_container_statuses: tuple[ContainerStatus, ...] = ()
+
+
+class Pod(Object, frozen=True):
+    spec: PodSpec = PodSpec()
+    status: PodStatus = PodStatus()
+
+
+class PodTemplate(Part, frozen=True):
+    metadata: Metadata = Metadata()
+    spec: PodSpec = PodSpec()

@@ -1,0 +1,195 @@
+"""The kinds of object that are read, and the fields of those other than Pod."""
+
+from typing import Annotated
+
+import msgspec
+
+from ..core.frozen import EMPTY
+from .api import (
+    Count,
+    Flag,
+    Int32,
+    LabelSelector,
+    Object,
+    Part,
+    Pod,
+    PodTemplate,
+    Quantities,
+    Taint,
+    TextMap,
+    Time,
+    Toleration,
+)
+
+
+class NodeSpec(Part, frozen=True):
+    unschedulable: Flag = False
+    taints: tuple[Taint, ...] = ()
+
+
+class Image(Part, frozen=True):
+    names: tuple[str, ...] = ()
+    size_bytes: Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)] = 0
+
+
+class NodeCondition(Part, frozen=True):
+    last_heartbeat_time: Time | None = None
+    last_transition_time: Time | None = None
+
+
+class NodeStatus(Part, frozen=True):
+    capacity: Quantities = EMPTY
+    allocatable: Quantities | None = None
+    images: tuple[Image, ...] = ()
+    conditions: tuple[NodeCondition, ...] = ()
+
+
+class Node(Object, frozen=True):
+    spec: NodeSpec = NodeSpec()
+    status: NodeStatus = NodeStatus()
+
+
+class Namespace(Object, frozen=True):
+    pass
+
+
+class ServiceSpec(Part, frozen=True):
+    selector: TextMap = EMPTY
+
+
+class Service(Object, frozen=True):
+    spec: ServiceSpec = ServiceSpec()
+
+
+class PriorityClass(Object, frozen=True):
+    value: Int32 = 0
+    global_default: Flag = False
+    preemption_policy: str = ""
+
+
+class Overhead(Part, frozen=True):
+    pod_fixed: Quantities = EMPTY
+
+
+class Scheduling(Part, frozen=True):
+    node_selector: TextMap = EMPTY
+    tolerations: tuple[Toleration, ...] = ()
+
+
+class RuntimeClass(Object, frozen=True):
+    overhead: Overhead = Overhead()
+    scheduling: Scheduling = Scheduling()
+
+
+class BudgetSpec(Part, frozen=True):
+    selector: LabelSelector | None = None
+
+
+class BudgetStatus(Part, frozen=True):
+    disruptions_allowed: Int32 = 0
+    disrupted_pods: TextMap = EMPTY
+
+
+class PodDisruptionBudget(Object, frozen=True):
+    spec: BudgetSpec = BudgetSpec()
+    status: BudgetStatus = BudgetStatus()
+
+
+class Usage(Part, frozen=True):
+    usage: Quantities = EMPTY
+
+
+class NodeMetrics(Object, frozen=True):
+    timestamp: Time | None = None
+    usage: Quantities = EMPTY
+
+
+class PodMetrics(Object, frozen=True):
+    timestamp: Time | None = None
+    containers: tuple[Usage, ...] = ()
+
+
+class TemplateSpec(Part, frozen=True):
+    selector: LabelSelector | None = None
+    template: PodTemplate = PodTemplate()
+
+
+class DaemonSet(Object, frozen=True):
+    spec: TemplateSpec = TemplateSpec()
+
+
+class ReplicasSpec(TemplateSpec, frozen=True):
+    replicas: Count = 1
+
+
+class Deployment(Object, frozen=True):
+    spec: ReplicasSpec = ReplicasSpec()
+
+
+class ReplicaSet(Object, frozen=True):
+    spec: ReplicasSpec = ReplicasSpec()
+
+
+class Ordinals(Part, frozen=True):
+    start: Count = 0
+
+
+class StatefulSetSpec(ReplicasSpec, frozen=True):
+    ordinals: Ordinals = Ordinals()
+    volume_claim_templates: tuple[Object, ...] = ()
+
+
+class StatefulSet(Object, frozen=True):
+    spec: StatefulSetSpec = StatefulSetSpec()
+
+
+class ReplicationControllerSpec(Part, frozen=True):
+    selector: TextMap = EMPTY
+    template: PodTemplate = PodTemplate()
+    replicas: Count = 1
+
+
+class ReplicationController(Object, frozen=True):
+    spec: ReplicationControllerSpec = ReplicationControllerSpec()
+
+
+class JobSpec(TemplateSpec, frozen=True):
+    parallelism: Count = 1
+    completions: Count | None = None
+    completion_mode: str = ""
+    manual_selector: Flag = False
+
+
+class Job(Object, frozen=True):
+    spec: JobSpec = JobSpec()
+
+
+class CronJobSpec(Part, frozen=True):
+    job_template: Job = Job()
+
+
+class CronJob(Object, frozen=True):
+    spec: CronJobSpec = CronJobSpec()
+
+
+Replicated = Deployment | ReplicaSet | StatefulSet | ReplicationController
+Controller = Replicated | DaemonSet | Job | CronJob
+WORKLOADS = (Pod, Deployment, ReplicaSet, StatefulSet, ReplicationController, DaemonSet, Job, CronJob)
+CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics})
+
+_BY_GROUP: dict[str, tuple[type[Object], ...]] = {
+    "": (Pod, Node, Namespace, Service, ReplicationController),
+    "apps": (Deployment, ReplicaSet, StatefulSet, DaemonSet),
+    "batch": (Job, CronJob),
+    "policy": (PodDisruptionBudget,),
+    "scheduling.k8s.io": (PriorityClass,),
+    "node.k8s.io": (RuntimeClass,),
+    "metrics.k8s.io": (NodeMetrics, PodMetrics),
+}
+_BY_NAME = {kind.__name__: (group, kind) for group, kinds in _BY_GROUP.items() for kind in kinds}
+
+
+def kind_named(name: str, api_version: str) -> type[Object] | None:
+    """None for a kind that is not read. Custom resources reuse names such as Node and Job, so the group counts."""
+    group, kind = _BY_NAME.get(name, ("", None))
+    return kind if api_version.rpartition("/")[0] in (group, "") else None

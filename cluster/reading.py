@@ -1,0 +1,151 @@
+"""Files to typed Kubernetes objects."""
+
+import gc
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from ..core.diagnostics import Diagnostic, Span, fail
+from ..core.files import decode
+from .api import Object, Part
+from .decoding import decode_as, decoder_for
+from .dumps import Dump, Item, item_kind, open_dumps
+from .found import Fault, Found
+from .json_items import json_items
+from .kinds import CLUSTER_WIDE, WORKLOADS, kind_named
+from .proofreading import proofread
+
+DEFAULT_NAMESPACE = "default"
+MOST_PROOFREAD = 200  # workloads in one file; a longer one was not written by hand
+USE_KUBECTL_GET = "use the output of `kubectl get`, as in `kubectl get nodes,pods -A -o json`"
+_KUBECTL_TEXT = re.compile(rb"\s*(Name: {2,}\S|NAME(SPACE)? {2,}[A-Z])")
+
+T = TypeVar("T", bound=Object)
+
+
+class _Header(Part, frozen=True):
+    api_version: str = ""
+    kind: str = ""
+
+
+class _Items(Part, frozen=True):
+    items: tuple[Any, ...] = ()
+
+
+@dataclass
+class Objects:
+    """By kind, namespace and name, in the order first met. Of two with one name, the last is kept."""
+
+    found: dict[tuple[type[Object], str, str], Found[Any]] = field(default_factory=dict)
+    other_kinds: dict[str, Found[Any]] = field(default_factory=dict)  # one of each kind that is not read
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+    def of(self, kind: type[T]) -> list[Found[T]]:
+        return [found for key, found in self.found.items() if key[0] is kind]
+
+
+def identity(body: Object) -> tuple[str, str]:
+    """The namespace and name of an object that has both."""
+    return body.metadata.namespace or DEFAULT_NAMESPACE, body.metadata.name
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes millions of objects and no cycles, so collecting would only cost time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def read_objects(paths: Iterable[Path | str], proofreading: bool = False) -> Objects:
+    """`proofreading` also warns of misspelt and repeated keys in workloads."""
+    objects = Objects()
+    with collector_paused():
+        for dump in open_dumps(paths):
+            try:
+                _read_dump(dump, objects, MOST_PROOFREAD if proofreading else 0)
+            except RecursionError:
+                message = "the values in this file are nested past the limit"
+                raise fail("limit", message, dump.source.line_span(1), "flatten them") from None
+            except UnicodeDecodeError:
+                decode(dump.data, dump.name)  # raises the same fault, located
+                raise
+    return objects
+
+
+def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
+    if text := _KUBECTL_TEXT.match(dump.data):
+        span = Span(dump.source, dump.position(text.start(1)), dump.position(text.end(1)))
+        raise fail("not-a-dump", "this is kubectl's text for people, which leaves facts out", span, USE_KUBECTL_GET)
+    if dump.is_json:
+        return json_items(dump)
+    from .yaml_items import yaml_items  # importing yaml is slow
+
+    return yaml_items(dump, warnings)
+
+
+def _read_dump(dump: Dump, objects: Objects, to_proofread: int) -> None:
+    body: Object | None = None
+    for item in _items(dump, objects.warnings):
+        try:
+            body = _decode_like(item, body) or _decode(item, dump, objects)
+            if body is None:
+                continue
+            if not body.metadata.name:
+                body = _with_generated_name(body, len(objects.found))
+        except Fault as fault:
+            raise Found(None, dump, item.extent).error(fault) from None
+        found, kind = Found(body, dump, item.extent), type(body)
+        namespace = "" if kind in CLUSTER_WIDE else body.metadata.namespace or DEFAULT_NAMESPACE
+        objects.found[kind, namespace, body.metadata.name] = found
+        if to_proofread and kind in WORKLOADS:
+            to_proofread -= 1
+            objects.warnings += map(found.diagnostic, proofread(bytes(item.json), kind))
+
+
+def _decode_like(item: Item, previous: Object | None) -> Object | None:
+    """Objects come in runs of one kind, so guessing the kind saves a pass over nearly every one."""
+    if previous is None or not (previous.kind or item.kind == type(previous).__name__):
+        return None
+    try:
+        body: Object = decoder_for(type(previous)).decode(item.json)
+    except msgspec.ValidationError:
+        return None
+    return body if body.kind == previous.kind and body.api_version == previous.api_version else None
+
+
+def _decode(item: Item, dump: Dump, objects: Objects) -> Object | None:
+    is_map = bytes(memoryview(item.json)[:1]) == b"{"
+    header = decode_as(item.json, _Header) if is_map else _Header()
+    name, api_version = header.kind or item.kind, header.api_version or item.api_version
+    if kind := kind_named(name, api_version):
+        return decode_as(item.json, kind)
+    if item_kind(name) is not None and decode_as(item.json, _Items).items:
+        raise Fault(("kind",), "not-a-dump", "a list cannot hold another list", "move its items to the outer list")
+    if name:
+        objects.other_kinds.setdefault(f"{name} ({api_version})", Found(name, dump, item.extent))
+        return None
+    mend = "add a `kind`, such as `kind: Pod`" if header.api_version else USE_KUBECTL_GET
+    fault = Fault((), "not-a-dump", "this is not a Kubernetes object: it has no `kind`", mend)
+    if header.api_version or not dump.in_folder:
+        raise fault
+    if not any(warning.span and warning.span.source.name == dump.name for warning in objects.warnings[-1:]):
+        objects.warnings.append(Found(None, dump, item.extent).diagnostic(fault))
+    return None
+
+
+def _with_generated_name(body: Object, ordinal: int) -> Object:
+    if not body.metadata.generate_name:
+        message = f"this {type(body).__name__} has no name"
+        raise Fault(("metadata",), "missing-field", message, "add `name` under `metadata`", at_key=True)
+    return replace(body, metadata=replace(body.metadata, name=f"{body.metadata.generate_name}{ordinal}"))

@@ -1,0 +1,152 @@
+"""Typed objects to a snapshot."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import TypeVar
+
+from ..core.diagnostics import Diagnostic, quoted
+from ..core.frozen import Frozen
+from . import api, kinds, terms
+from .found import Fault, one_of
+from .metrics import add_usage
+from .model import Amounts, Budget, Labels, Node, PriorityClass, RuntimeClass, Selector, Snapshot
+from .pods import PREEMPTION_POLICIES, PodBuilder
+from .reading import Objects, collector_paused, identity
+from .relations import NAMESPACE_NAME_LABEL
+from .resources import amounts, exact
+
+T = TypeVar("T", bound=api.Object)
+R = TypeVar("R")
+
+_FINISHED = ("Succeeded", "Failed")
+_SPREAD_OWNERS: tuple[type[kinds.Replicated], ...] = (kinds.ReplicaSet, kinds.StatefulSet, kinds.ReplicationController)
+
+
+def build_snapshot(objects: Objects) -> Snapshot:
+    with collector_paused():
+        snapshot = joined(Snapshot(), objects)
+        builder = PodBuilder(snapshot)
+        for found in objects.of(api.Pod):
+            if found.body.status.phase not in _FINISHED:
+                snapshot.pods.append(builder.build(found.body, found))
+        add_usage(snapshot, objects)
+        snapshot.observed_at = _newest(_metric_times(objects)) or _newest(_object_times(objects))
+    _warn_of_missing_nodes(snapshot)
+    return snapshot
+
+
+def joined(base: Snapshot, objects: Objects) -> Snapshot:
+    """A new snapshot that also has these objects, other than their pods and metrics."""
+
+    def each(kind: type[T], convert: Callable[[T], R]) -> Iterator[tuple[str, str, R]]:
+        for found in objects.of(kind):
+            try:
+                yield *identity(found.body), convert(found.body)
+            except Fault as fault:
+                raise found.error(fault) from None
+
+    def by_name(kind: type[T], convert: Callable[[T], R]) -> dict[str, R]:
+        return {name: value for _, name, value in each(kind, convert)}
+
+    services = {namespace: list(selectors) for namespace, selectors in base.services.items()}
+    for namespace, _, selector in each(kinds.Service, lambda service: terms.equal_to(service.spec.selector)):
+        if selector:  # a Service without a selector selects nothing
+            services.setdefault(namespace, []).append(selector)
+    controllers = dict(base.controllers)
+    for kind in _SPREAD_OWNERS:
+        controllers |= {(space, kind.__name__, name): value for space, name, value in each(kind, controller_selector)}
+    budgets = [*base.budgets, *(budget for *_, budget in each(kinds.PodDisruptionBudget, _budget))]
+    return replace(
+        base,
+        nodes=list(({node.name: node for node in base.nodes} | by_name(kinds.Node, _node)).values()),
+        pods=list(base.pods),
+        namespaces=base.namespaces | by_name(kinds.Namespace, _namespace_labels),
+        services=services,
+        controllers=controllers,
+        budgets=list({(budget.namespace, budget.name): budget for budget in budgets}.values()),
+        priority_classes=base.priority_classes | by_name(kinds.PriorityClass, _priority_class),
+        runtime_classes=base.runtime_classes | by_name(kinds.RuntimeClass, _runtime_class),
+        warnings=base.warnings + objects.warnings,
+    )
+
+
+def controller_selector(controller: kinds.Replicated) -> Selector:
+    if isinstance(controller, kinds.ReplicationController):
+        return terms.equal_to(controller.spec.selector or controller.spec.template.metadata.labels)
+    return terms.label_selector(controller.spec.selector, ("spec", "selector")) or ()
+
+
+def _node(node: kinds.Node) -> Node:
+    def room(quantities: api.Quantities, key: str) -> Amounts:
+        return amounts(exact(quantities, ("status", key)), ("status", key), keep_zeros=True)
+
+    capacity, allocatable = room(node.status.capacity, "capacity"), node.status.allocatable
+    return Node(
+        name=node.metadata.name,
+        labels=Frozen(node.metadata.labels),
+        annotations=Frozen(node.metadata.annotations),
+        unschedulable=api.is_on(node.spec.unschedulable),
+        taints=terms.taints(node.spec.taints, ("spec", "taints")),
+        capacity=capacity,
+        allocatable=capacity if allocatable is None else room(allocatable, "allocatable"),
+        images=Frozen({name: image.size_bytes for image in node.status.images for name in image.names}),
+    )
+
+
+def _namespace_labels(namespace: kinds.Namespace) -> Labels:
+    return Frozen(namespace.metadata.labels | {NAMESPACE_NAME_LABEL: namespace.metadata.name})
+
+
+def _budget(budget: kinds.PodDisruptionBudget) -> Budget:
+    selector = terms.label_selector(budget.spec.selector, ("spec", "selector"))
+    return Budget(
+        *identity(budget), selector, budget.status.disruptions_allowed, frozenset(budget.status.disrupted_pods)
+    )
+
+
+def _priority_class(written: kinds.PriorityClass) -> PriorityClass:
+    policy = one_of(written.preemption_policy or PREEMPTION_POLICIES[0], PREEMPTION_POLICIES, ("preemptionPolicy",))
+    return PriorityClass(written.value, policy, api.is_on(written.global_default))
+
+
+def _runtime_class(written: kinds.RuntimeClass) -> RuntimeClass:
+    return RuntimeClass(
+        Frozen(exact(written.overhead.pod_fixed, ("overhead", "podFixed"))),
+        Frozen(written.scheduling.node_selector),
+        terms.tolerations(written.scheduling.tolerations, ("scheduling", "tolerations")),
+    )
+
+
+def _newest(moments: list[datetime | None]) -> int | None:
+    newest = max(filter(None, moments), default=None)
+    return None if newest is None else int(newest.timestamp())
+
+
+def _metric_times(objects: Objects) -> list[datetime | None]:
+    of_nodes = [found.body.timestamp for found in objects.of(kinds.NodeMetrics)]
+    return of_nodes + [found.body.timestamp for found in objects.of(kinds.PodMetrics)]
+
+
+def _object_times(objects: Objects) -> list[datetime | None]:
+    statuses = [found.body.status for found in objects.of(api.Pod)]
+    node_conditions = [condition for found in objects.of(kinds.Node) for condition in found.body.status.conditions]
+    return [
+        *[found.body.metadata.creation_timestamp for found in objects.found.values()],
+        *[status.start_time for status in statuses],
+        *[condition.last_transition_time for status in statuses for condition in status.conditions],
+        *[condition.last_transition_time for condition in node_conditions],
+        *[condition.last_heartbeat_time for condition in node_conditions],
+    ]
+
+
+def _warn_of_missing_nodes(snapshot: Snapshot) -> None:
+    counts = Counter([pod.node_name for pod in snapshot.pods])
+    if missing := sorted(counts.keys() - {node.name for node in snapshot.nodes} - {""}):
+        pods = sum(counts[name] for name in missing)
+        subject = "1 pod is bound to a node" if pods == 1 else f"{pods} pods are bound to nodes"
+        names = quoted(missing[:3]) + (f" and {len(missing) - 3} more" if len(missing) > 3 else "")
+        message = f"{subject} that the snapshot lacks: {names}"
+        mend = "dump nodes and pods together: `kubectl get nodes,pods -A -o json`"
+        snapshot.warnings.append(Diagnostic("missing-node", message, help=mend, severity="warning"))

@@ -1,0 +1,160 @@
+"""Manifests to the pods that their controllers would create."""
+
+import uuid
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from ..core.selectors import matches
+from . import api, daemons, kinds, terms
+from .found import Fault, Found, KeyPath
+from .model import Pod, Snapshot, Workload
+from .pods import PodBuilder
+from .reading import identity
+from .snapshot import controller_selector
+
+MOST_REPLICAS = 500_000  # of all workloads together
+_TEMPLATE: KeyPath = ("spec", "template")
+
+
+class _Replica(NamedTuple):
+    """How one pod differs from its template."""
+
+    labels: api.TextMap
+    spec: api.PodSpec
+    name: str = ""  # empty where the real name would be random
+
+
+class Expander:
+    """Adds the controllers that it meets, and its warnings, to the snapshot."""
+
+    def __init__(self, snapshot: Snapshot, reserved: set[tuple[str, str]]) -> None:
+        self._snapshot = snapshot
+        self._builder = PodBuilder(snapshot)
+        self._taken = reserved  # the namespace and name of each pod that an invented name must avoid
+        self._replicas_left = MOST_REPLICAS
+
+    def workload(self, found: Found[api.Pod | kinds.Controller]) -> Workload:
+        body = found.body
+        if isinstance(body, api.Pod):
+            self._check_containers(body.spec, found, ())
+            pods = [self._builder.build(body, found)]
+        else:
+            try:
+                pods = self._pods(body, found)
+            except Fault as fault:
+                raise found.error(fault) from None
+        return Workload(type(body).__name__, *identity(body), pods)
+
+    def _pods(self, body: kinds.Controller, found: Found[object]) -> list[Pod]:
+        namespace, name = identity(body)
+        within: KeyPath = ()
+        if isinstance(body, kinds.CronJob):
+            body, within = replace(body.spec.job_template, metadata=body.metadata), ("spec", "jobTemplate")
+        template = body.spec.template
+        self._check_containers(template.spec, found, within + _TEMPLATE)
+        digest = sha256(msgspec.json.encode((namespace, name, template), order="sorted")).digest()
+        revision = digest.hex()[:10]
+        owner = api.Owner(type(body).__name__, name, controller=True)
+
+        if isinstance(body, kinds.DaemonSet):
+            replicas = self._daemons(template, revision, found)
+        elif isinstance(body, kinds.Job):
+            wanted = min(body.spec.parallelism, MOST_REPLICAS + 1 if (n := body.spec.completions) is None else n)
+            self._spend(wanted, (*within, "spec", "parallelism"))
+            replicas = _job_replicas(body.spec, name, str(uuid.UUID(bytes=digest[:16])), wanted)
+        else:
+            self._spend(body.spec.replicas, ("spec", "replicas"))
+            selector = controller_selector(body)
+            if not matches(selector, template.metadata.labels):
+                message = "the selector does not match the template's labels"
+                raise Fault(("spec", "selector"), "conflict", message, "make the two agree", at_key=True)
+            labels = {}
+            if isinstance(body, kinds.Deployment):
+                owner, labels = api.Owner("ReplicaSet", f"{name}-{revision}", True), {"pod-template-hash": revision}
+            self._snapshot.controllers[namespace, owner.kind, owner.name] = selector + terms.equal_to(labels)
+            replicas = [_Replica(labels, template.spec)] * body.spec.replicas
+            if isinstance(body, kinds.StatefulSet):
+                replicas = _stateful_replicas(body.spec, name, revision)
+
+        pods, names = [], self._free_names(namespace, name)
+        for replica in replicas:
+            labels, annotations = template.metadata.labels | replica.labels, template.metadata.annotations
+            metadata = api.Metadata(replica.name or next(names), "", namespace, labels, annotations, (owner,))
+            self._taken.add((namespace, metadata.name))
+            pods.append(self._builder.build(api.Pod(metadata=metadata, spec=replica.spec), found, within + _TEMPLATE))
+        if not pods:
+            self._warn_of_no_pods(body, found, within)
+        return pods
+
+    def _daemons(self, template: api.PodTemplate, revision: str, found: Found[object]) -> list[_Replica]:
+        spec = daemons.with_daemon_tolerations(template.spec)
+        # The controller looks at the template before admission applies a RuntimeClass.
+        model = self._builder.build(api.Pod(spec=replace(spec, runtime_class_name="")), found, _TEMPLATE)
+        labels = {"controller-revision-hash": revision, "pod-template-generation": "1"}
+        nodes = [node for node in self._snapshot.nodes if daemons.runs_on(model, node)]
+        self._spend(len(nodes), ("kind",))
+        return [_Replica(labels, daemons.pinned(spec, node.name)) for node in nodes]
+
+    def _free_names(self, namespace: str, prefix: str) -> Iterator[str]:
+        names = (f"{prefix}-{index}" for index in count())
+        return (name for name in names if (namespace, name) not in self._taken)
+
+    def _spend(self, replicas: int, path: KeyPath) -> None:
+        self._replicas_left -= replicas
+        if self._replicas_left < 0:
+            message = f"the workloads have more than the limit of {MOST_REPLICAS:,} replicas"
+            raise Fault(path, "limit", message, "ask for fewer")
+
+    def _check_containers(self, spec: api.PodSpec, found: Found[object], within: KeyPath) -> None:
+        if not spec.containers:
+            mend = "list them under `containers`, in the pod's `spec`"
+            self._warn(found, Fault((*within, "spec"), "missing-field", "this pod has no containers", mend, True))
+
+    def _warn_of_no_pods(self, body: kinds.Controller, found: Found[object], within: KeyPath) -> None:
+        if isinstance(body, kinds.DaemonSet):
+            key, mend = "template", "no node's labels and taints admit it: check its selector and tolerations"
+        else:
+            key = (
+                "replicas"
+                if not isinstance(body, kinds.Job)
+                else "completions"
+                if body.spec.parallelism
+                else "parallelism"
+            )
+            mend = f"set `{key}` to 1 or more"
+        message = f"`{body.metadata.name}` has no pods to place"
+        self._warn(found, Fault((*within, "spec", key), "no-replicas", message, mend, at_key=True))
+
+    def _warn(self, found: Found[object], fault: Fault) -> None:
+        self._snapshot.warnings.append(found.diagnostic(fault))
+
+
+def _job_replicas(spec: kinds.JobSpec, name: str, uid: str, wanted: int) -> list[_Replica]:
+    labels = {} if api.is_on(spec.manual_selector) else {"job-name": name, "controller-uid": uid}
+    labels |= {f"batch.kubernetes.io/{key}": value for key, value in labels.items()}
+    labels = {key: value for key, value in labels.items() if key not in spec.template.metadata.labels}
+    if spec.completion_mode != "Indexed":
+        return [_Replica(labels, spec.template.spec)] * wanted
+    key = "batch.kubernetes.io/job-completion-index"
+    return [_Replica(labels | {key: str(index)}, spec.template.spec) for index in range(wanted)]
+
+
+def _stateful_replicas(spec: kinds.StatefulSetSpec, name: str, revision: str) -> list[_Replica]:
+    claims = [claim.metadata.name for claim in spec.volume_claim_templates]
+    others = tuple(volume for volume in spec.template.spec.volumes if volume.name not in claims)
+    replicas = []
+    for ordinal in range(spec.ordinals.start, spec.ordinals.start + spec.replicas):
+        pod_name = f"{name}-{ordinal}"
+        labels = {
+            "controller-revision-hash": f"{name}-{revision}",
+            "statefulset.kubernetes.io/pod-name": pod_name,
+            "apps.kubernetes.io/pod-index": str(ordinal),
+        }
+        own = tuple(api.Volume(claim, api.ClaimSource(f"{claim}-{pod_name}")) for claim in claims)
+        replicas.append(_Replica(labels, replace(spec.template.spec, volumes=own + others), pod_name))
+    return replicas
