@@ -11,6 +11,8 @@ from .dumps import Dump, Extent
 if TYPE_CHECKING:
     from ..core.located import Located
 
+MOST_WARNINGS = 50  # locating one parses its object again, and nobody reads more
+
 KeyPath = tuple[str | int, ...]
 T = TypeVar("T", covariant=True)
 

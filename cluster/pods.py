@@ -1,20 +1,21 @@
 """A written pod to the facts about it, with what the API server's defaulting and admission would add.
 
-A cluster has many pods and few shapes of pod. Each group of fields is converted once per distinct value, with the
-encoded fields as the memo key, so pods that are alike share their parts.
+A cluster has many pods and few shapes of pod. Each shape is converted once, with its encoded fields as the memo key,
+and equal parts of different shapes are the same object.
 """
 
 from collections.abc import Hashable
 from sys import intern
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ..core.diagnostics import suggest
 from ..core.frozen import EMPTY, Frozen
 from . import api, terms
-from .found import Fault, Found, KeyPath, one_of
-from .model import Amounts, Labels, Pod, PriorityClass, Records, RuntimeClass, Selector, Snapshot
+from .found import MOST_WARNINGS, Fault, Found, KeyPath, one_of
+from .model import Labels, Pod, PriorityClass, Records, RuntimeClass, Snapshot
 from .reading import DEFAULT_NAMESPACE
 from .resources import demand_of, is_sidecar, resize_is_infeasible
 
@@ -28,6 +29,8 @@ _ALWAYS_TOLERATED = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreach
 _MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 _NO_OWNER, _NO_AFFINITY, _NO_RUNTIME_CLASS = api.Owner(), api.Affinity(), RuntimeClass()
 _key = msgspec.json.Encoder().encode
+
+_Relative = tuple[str, api.TextMap]  # the pod's namespace and labels, which its affinity and spreading refer to
 
 
 class PodBuilder:
@@ -43,8 +46,8 @@ class PodBuilder:
         self._unknown_classes: set[tuple[str, str]] = set()
         self._shared: dict[Any, Any] = {}
         self._maps: dict[tuple[tuple[str, str], ...], Labels] = {}
-        self._loads: dict[bytes, _Load] = {}
-        self._rules: dict[bytes, _Rules] = {}
+        self._shapes: dict[bytes, Pod] = {}
+        self._rules: dict[bytes, Pod] = {}
 
     def build(self, written: api.Pod, origin: Found[object], within: KeyPath = ()) -> Pod:
         """`within` is the path, in the object `origin`, of the template that the pod was written from."""
@@ -60,11 +63,9 @@ class PodBuilder:
         metadata, spec, status = written.metadata, written.spec, written.status
         namespace = intern(metadata.namespace or DEFAULT_NAMESPACE)
         owner = main_owner(metadata) if metadata.owner_references else _NO_OWNER
-        runtime_class = self._runtime_class(written) if spec.runtime_class_name else _NO_RUNTIME_CLASS
-        priority, preemption_policy = self._priority(spec)
-
+        created, started = metadata.creation_timestamp, status.start_time
         scheduled = initialized = None
-        resizing = False
+        infeasible = False
         for condition in status.conditions:
             kind = condition.type
             if kind == "PodScheduled":
@@ -72,22 +73,16 @@ class PodBuilder:
             elif kind == "Initialized":
                 initialized = condition.last_transition_time if condition.status == "True" else None
             elif kind == "PodResizePending":
-                resizing = resize_is_infeasible(status)
+                infeasible = resize_is_infeasible(status)
 
-        statuses = spec.node_name and (status.container_statuses, status.init_container_statuses, resizing)
-        containers = (spec.containers, spec.init_containers, spec.resources, spec.overhead, spec.host_network)
-        key = _key((containers, statuses, spec.runtime_class_name))
-        if (load := self._loads.get(key)) is None:
-            load = self._loads[key] = self._load(spec, status, runtime_class)
+        statuses = spec.node_name and (status.container_statuses, status.init_container_statuses, infeasible)
+        relative = (namespace, metadata.labels) if spec.affinity or spec.topology_spread_constraints else None
+        key = _key((replace(spec, node_name="", volumes=()), statuses, relative, status.qos_class, created is None))
+        if (shape := self._shapes.get(key)) is None:
+            shape = self._shapes[key] = self._shape(written, relative)
 
-        relative = spec.affinity or spec.topology_spread_constraints
-        rules_key = (spec.affinity, spec.topology_spread_constraints, namespace, metadata.labels) if relative else None
-        key = _key((spec.tolerations, spec.node_selector, spec.runtime_class_name, rules_key))
-        if (rules := self._rules.get(key)) is None:
-            rules = self._rules[key] = self._placement_rules(spec, namespace, metadata.labels, runtime_class)
-
-        created, started = metadata.creation_timestamp, status.start_time
-        return Pod(
+        return replace(
+            shape,
             namespace=namespace,
             name=metadata.name,
             labels=self._map(metadata.labels),
@@ -96,11 +91,6 @@ class PodBuilder:
             owner_name=intern(owner.name),
             controlled=owner.controller is not False and api.is_on(owner.controller),
             static=_MIRROR_ANNOTATION in metadata.annotations,
-            scheduler_name=intern(spec.scheduler_name or "default-scheduler"),
-            priority=priority or 0,
-            declared_priority=priority,
-            preemption_policy=preemption_policy,
-            qos=intern(one_of(status.qos_class or load.qos, _QOS_CLASSES, ("status", "qosClass"))),
             phase=intern(status.phase or "Pending"),
             terminating=metadata.deletion_timestamp is not None,
             node_name=intern(spec.node_name),
@@ -109,24 +99,34 @@ class PodBuilder:
             scheduled_at=int(scheduled.timestamp()) if scheduled else None,
             started_at=int(started.timestamp()) if started else None,
             initialized_at=int(initialized.timestamp()) if initialized else None,
-            requests=load.requests,
-            limits=load.limits,
-            padded_requests=load.padded_requests,
-            padded_container_requests=load.padded_container_requests,
-            images=load.images,
-            host_ports=load.host_ports,
-            tolerations=rules.tolerations,
-            node_selector=rules.node_selector,
-            required_node_terms=rules.required_node_terms,
-            preferred_node_terms=rules.preferred_node_terms,
-            spread_constraints=rules.spread_constraints,
-            affinity=rules.affinity,
-            anti_affinity=rules.anti_affinity,
-            preferred_affinity=rules.preferred_affinity,
-            preferred_anti_affinity=rules.preferred_anti_affinity,
             volume_claims=_volume_claims(metadata.name, spec.volumes) if spec.volumes else (),
-            resource_claims=tuple(claim.name for claim in spec.resource_claims) if spec.resource_claims else (),
-            gates=tuple(gate.name for gate in spec.scheduling_gates) if spec.scheduling_gates else (),
+        )
+
+    def _shape(self, written: api.Pod, relative: _Relative | None) -> Pod:
+        """A nameless pod with the facts that follow from the spec."""
+        spec, status, share = written.spec, written.status, self._share
+        runtime_class = self._runtime_class(written) if spec.runtime_class_name else _NO_RUNTIME_CLASS
+        rules = (spec.tolerations, spec.node_selector, spec.affinity, spec.topology_spread_constraints)
+        key = _key((rules, relative, spec.runtime_class_name))
+        if (with_rules := self._rules.get(key)) is None:
+            with_rules = self._rules[key] = self._placement_rules(spec, relative or ("", EMPTY), runtime_class)
+        priority, preemption_policy = self._priority(spec)
+        demand = demand_of(spec, status, runtime_class.overhead)
+        return replace(
+            with_rules,
+            scheduler_name=spec.scheduler_name or with_rules.scheduler_name,
+            priority=priority or 0,
+            declared_priority=priority,
+            preemption_policy=preemption_policy,
+            qos=one_of(status.qos_class or demand.qos, _QOS_CLASSES, ("status", "qosClass")),
+            requests=share(demand.requests),
+            limits=share(demand.limits),
+            padded_requests=share(demand.padded_requests),
+            padded_container_requests=share(demand.padded_container_requests),
+            images=share(tuple([_tagged(container.image) for container in spec.init_containers + spec.containers])),
+            host_ports=share(_host_ports(spec)),
+            resource_claims=tuple([claim.name for claim in spec.resource_claims]),
+            gates=tuple([gate.name for gate in spec.scheduling_gates]),
         )
 
     def _share(self, value: Hashable) -> Any:
@@ -138,13 +138,9 @@ class PodBuilder:
             labels = self._maps[key] = self._share(Frozen(written))
         return labels
 
-    def _load(self, spec: api.PodSpec, status: api.PodStatus, runtime_class: RuntimeClass) -> "_Load":
-        images = tuple([_tagged(container.image) for container in spec.init_containers + spec.containers])
-        return _Load(*map(self._share, (*demand_of(spec, status, runtime_class.overhead), images, _host_ports(spec))))
-
-    def _placement_rules(
-        self, spec: api.PodSpec, namespace: str, labels: api.TextMap, runtime_class: RuntimeClass
-    ) -> "_Rules":
+    def _placement_rules(self, spec: api.PodSpec, relative: _Relative, runtime_class: RuntimeClass) -> Pod:
+        """A nameless pod with only the rules about where it may go."""
+        namespace, labels = relative
         for key, value in runtime_class.node_selector.items():
             if spec.node_selector.get(key, value) != value:
                 message = f"RuntimeClass `{spec.runtime_class_name}` needs `{key}` to be `{value}`"
@@ -156,15 +152,20 @@ class PodBuilder:
             terms.spread_constraint(constraint, labels, ("spec", "topologySpreadConstraints", index))
             for index, constraint in enumerate(spec.topology_spread_constraints)
         )
-        parts = (
-            _tolerations(spec, runtime_class),
-            terms.equal_to(runtime_class.node_selector | spec.node_selector),
-            *terms.node_terms(affinity.node_affinity, (*at, "nodeAffinity")),
-            spread,
-            *together,
-            *apart,
+        required, preferred = terms.node_terms(affinity.node_affinity, (*at, "nodeAffinity"))
+        return Pod(
+            namespace="",
+            name="",
+            tolerations=self._share(_tolerations(spec, runtime_class)),
+            node_selector=self._share(terms.equal_to(runtime_class.node_selector | spec.node_selector)),
+            required_node_terms=self._share(required),
+            preferred_node_terms=self._share(preferred),
+            spread_constraints=self._share(spread),
+            affinity=self._share(together[0]),
+            preferred_affinity=self._share(together[1]),
+            anti_affinity=self._share(apart[0]),
+            preferred_anti_affinity=self._share(apart[1]),
         )
-        return _Rules(*map(self._share, parts))
 
     def _priority(self, spec: api.PodSpec) -> tuple[int | None, str]:
         name, priority = spec.priority_class_name, spec.priority
@@ -174,7 +175,7 @@ class PodBuilder:
         elif priority is None and name:
             self._warn_unknown("PriorityClass", name, "priorityClassName", "its pods get priority 0")
         if spec.preemption_policy:
-            return priority, intern(one_of(spec.preemption_policy, PREEMPTION_POLICIES, ("spec", "preemptionPolicy")))
+            return priority, one_of(spec.preemption_policy, PREEMPTION_POLICIES, ("spec", "preemptionPolicy"))
         return priority, found.preemption_policy if found else PREEMPTION_POLICIES[0]
 
     def _runtime_class(self, written: api.Pod) -> RuntimeClass:
@@ -185,34 +186,12 @@ class PodBuilder:
         return self._runtime_classes.get(name, _NO_RUNTIME_CLASS)
 
     def _warn_unknown(self, kind: str, name: str, key: str, outcome: str) -> None:
-        if (kind, name) not in self._unknown_classes:
+        if (kind, name) not in self._unknown_classes and len(self._warnings) < MOST_WARNINGS:
             self._unknown_classes.add((kind, name))
             known = self._priority_classes if kind == "PriorityClass" else self._runtime_classes
             mend = suggest(name, known, most_listed=0) or f"add the output of `kubectl get {kind.lower()} -o json`"
             message = f"{kind} `{name}` is not in the snapshot, so {outcome}"
             self._doubts.append(Fault(("spec", key), "unknown-name", message, mend))
-
-
-class _Load(NamedTuple):
-    requests: Amounts
-    limits: Amounts
-    padded_requests: Amounts
-    padded_container_requests: Amounts
-    qos: str
-    images: tuple[str, ...]
-    host_ports: Records
-
-
-class _Rules(NamedTuple):
-    tolerations: Records
-    node_selector: Selector
-    required_node_terms: Records | None
-    preferred_node_terms: Records
-    spread_constraints: Records
-    affinity: Records
-    preferred_affinity: Records
-    anti_affinity: Records
-    preferred_anti_affinity: Records
 
 
 def main_owner(metadata: api.Metadata) -> api.Owner:

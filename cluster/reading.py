@@ -1,10 +1,13 @@
 """Files to typed Kubernetes objects."""
 
 import gc
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +19,7 @@ from ..core.files import decode
 from .api import Object, Part
 from .decoding import decode_as, decoder_for
 from .dumps import Dump, Item, item_kind, open_dumps
-from .found import Fault, Found
+from .found import MOST_WARNINGS, Fault, Found
 from .json_items import json_items
 from .kinds import CLUSTER_WIDE, WORKLOADS, kind_named
 from .proofreading import proofread
@@ -77,8 +80,8 @@ def read_objects(paths: Iterable[Path | str], proofreading: bool = False) -> Obj
             except RecursionError:
                 message = "the values in this file are nested past the limit"
                 raise fail("limit", message, dump.source.line_span(1), "flatten them") from None
-            except UnicodeDecodeError:
-                decode(dump.data, dump.name)  # raises the same fault, located
+            except (UnicodeDecodeError, msgspec.DecodeError):
+                decode(dump.data, dump.name)  # the syntax was sound, so the bytes are at fault: this locates them
                 raise
     return objects
 
@@ -87,6 +90,9 @@ def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
     if text := _KUBECTL_TEXT.match(dump.data):
         span = Span(dump.source, dump.position(text.start(1)), dump.position(text.end(1)))
         raise fail("not-a-dump", "this is kubectl's text for people, which leaves facts out", span, USE_KUBECTL_GET)
+    if not dump.data or dump.data.isspace():
+        mend = "check that the command that wrote it succeeded"
+        warnings.append(Diagnostic("empty-file", f"`{dump.name}` is empty", help=mend, severity="warning"))
     if dump.is_json:
         return json_items(dump)
     from .yaml_items import yaml_items  # importing yaml is slow
@@ -102,7 +108,7 @@ def _read_dump(dump: Dump, objects: Objects, to_proofread: int) -> None:
             if body is None:
                 continue
             if not body.metadata.name:
-                body = _with_generated_name(body, len(objects.found))
+                body = _with_generated_name(body, f"{dump.name} {len(objects.found)}")
         except Fault as fault:
             raise Found(None, dump, item.extent).error(fault) from None
         found, kind = Found(body, dump, item.extent), type(body)
@@ -110,7 +116,8 @@ def _read_dump(dump: Dump, objects: Objects, to_proofread: int) -> None:
         objects.found[kind, namespace, body.metadata.name] = found
         if to_proofread and kind in WORKLOADS:
             to_proofread -= 1
-            objects.warnings += map(found.diagnostic, proofread(bytes(item.json), kind))
+            slips = islice(proofread(bytes(item.json), kind), max(MOST_WARNINGS - len(objects.warnings), 0))
+            objects.warnings += map(found.diagnostic, slips)
 
 
 def _decode_like(item: Item, previous: Object | None) -> Object | None:
@@ -144,8 +151,9 @@ def _decode(item: Item, dump: Dump, objects: Objects) -> Object | None:
     return None
 
 
-def _with_generated_name(body: Object, ordinal: int) -> Object:
+def _with_generated_name(body: Object, seed: str) -> Object:
     if not body.metadata.generate_name:
         message = f"this {type(body).__name__} has no name"
         raise Fault(("metadata",), "missing-field", message, "add `name` under `metadata`", at_key=True)
-    return replace(body, metadata=replace(body.metadata, name=f"{body.metadata.generate_name}{ordinal}"))
+    name = body.metadata.generate_name + sha256(os.fsencode(seed)).hexdigest()[:12]
+    return replace(body, metadata=replace(body.metadata, name=name))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ..core.selectors import matches
 from . import api, daemons, kinds, terms
-from .found import Fault, Found, KeyPath
+from .found import MOST_WARNINGS, Fault, Found, KeyPath
 from .model import Pod, Snapshot, Workload
 from .pods import PodBuilder
 from .reading import identity
@@ -64,7 +64,8 @@ class Expander:
         if isinstance(body, kinds.DaemonSet):
             replicas = self._daemons(template, revision, found)
         elif isinstance(body, kinds.Job):
-            wanted = min(body.spec.parallelism, MOST_REPLICAS + 1 if (n := body.spec.completions) is None else n)
+            parallelism, completions = body.spec.parallelism, body.spec.completions
+            wanted = parallelism if completions is None else min(parallelism, completions)
             self._spend(wanted, (*within, "spec", "parallelism"))
             replicas = _job_replicas(body.spec, name, str(uuid.UUID(bytes=digest[:16])), wanted)
         else:
@@ -131,7 +132,8 @@ class Expander:
         self._warn(found, Fault((*within, "spec", key), "no-replicas", message, mend, at_key=True))
 
     def _warn(self, found: Found[object], fault: Fault) -> None:
-        self._snapshot.warnings.append(found.diagnostic(fault))
+        if len(self._snapshot.warnings) < MOST_WARNINGS:
+            self._snapshot.warnings.append(found.diagnostic(fault))
 
 
 def _job_replicas(spec: kinds.JobSpec, name: str, uid: str, wanted: int) -> list[_Replica]:

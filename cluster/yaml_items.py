@@ -129,7 +129,7 @@ class _Stream:
                 fields[name] = value
         if type(key) is not MappingEndEvent:
             raise yaml_errors.key_is_not_text(self.dump.source, _start(key))
-        self.end = key.end_mark.index
+        self.end = _start(key)
         return _merged(fields) if "<<" in fields else fields
 
     def put(self, fields: dict[str, Any], key: Any, value: Any) -> None:

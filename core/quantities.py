@@ -1,9 +1,7 @@
 """Kubernetes quantities, read exactly and shown briefly."""
 
 import re
-from fractions import Fraction
 from functools import lru_cache
-from math import ceil
 from typing import Literal
 
 INT64_MAX = 2**63 - 1
@@ -11,8 +9,7 @@ LARGEST_EXPONENT = 100
 
 BINARY = {f"{letter}i": 1024**power for power, letter in enumerate("KMGTPE", 1)}
 DECIMAL = {letter: 1000**power for power, letter in enumerate("kMGTPE", 1)}
-_FRACTIONS = {letter: Fraction(1, 1000**power) for power, letter in enumerate("mun", 1)}
-_SUFFIXES: dict[str, Fraction | int] = {"": 1, **BINARY, **DECIMAL, **_FRACTIONS}
+_EXPONENTS = {suffix: 3 * power for power, suffix in enumerate(("n", "u", "m", "", *DECIMAL), -3)}
 _QUANTITY = re.compile(r"([+-]?(?:\d{1,100}\.?\d{0,100}|\.\d{1,100}))(?:[eE]([+-]?\d{1,100})|([a-zA-Z]*))", re.ASCII)
 
 
@@ -20,15 +17,18 @@ _QUANTITY = re.compile(r"([+-]?(?:\d{1,100}\.?\d{0,100}|\.\d{1,100}))(?:[eE]([+-
 def thousandths(text: str) -> int:
     """A quantity in thousandths, rounded up as the API server does. Raises ValueError, which says why."""
     match = _QUANTITY.fullmatch(text.strip())
-    if not match or (match[3] or "") not in _SUFFIXES:
+    suffix = (match and match[3]) or ""
+    if not match or (suffix not in _EXPONENTS and suffix not in BINARY):
         raise ValueError(f"`{text}` is not a quantity")
     if abs(int(match[2] or 0)) > LARGEST_EXPONENT:
         raise ValueError(f"the exponent of `{text}` is past the limit of {LARGEST_EXPONENT}")
-    value = Fraction(match[1]) * (Fraction(10) ** int(match[2]) if match[2] else _SUFFIXES[match[3]])
-    if abs(value) > INT64_MAX:
+    whole, _, fraction = match[1].partition(".")
+    digits = int(whole + fraction) * BINARY.get(suffix, 1)
+    exponent = int(match[2] or _EXPONENTS.get(suffix, 0)) - len(fraction) + 3
+    magnitude: int = abs(digits) * 10**exponent if exponent >= 0 else -(-abs(digits) // 10**-exponent)
+    if magnitude > INT64_MAX * 1000:
         raise ValueError(f"`{text}` does not fit in 64 bits")
-    magnitude = ceil(abs(value) * 1000)
-    return -magnitude if value < 0 else magnitude
+    return -magnitude if digits < 0 else magnitude
 
 
 def amount(resource: str, thousandths: int) -> int:

@@ -7,7 +7,6 @@ import yaml
 from .diagnostics import Diagnostic, InputError, Label, Source, Span, fail
 
 DEEPEST_NESTING = 100
-RENDER_FIRST = "render the chart first, as with `helm template`"
 
 _TEMPLATE = re.compile(r"""^[^#"'\n]*?(\{\{.*)""", re.MULTILINE)
 _MENDS = {
@@ -34,6 +33,8 @@ def syntax_error(source: Source, error: yaml.YAMLError) -> InputError:
     if source.text[line_start : span.end].lstrip(" ").startswith("\t"):
         return fail("syntax", "this line is indented with a tab", span, "indent YAML with spaces")
     problem = error.problem or "this is not YAML"
+    if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit before we meet ours
+        return too_deep(span)
     mend = next((mend for sign, mend in _MENDS.items() if sign in problem), "line this up with the keys beside it")
     return fail("syntax", f"{problem} {error.context or ''}".strip(), span, mend)
 
@@ -44,7 +45,12 @@ def rest_of_line(source: Source, start: int) -> Span:
 
 
 def unrendered(span: Span) -> InputError:
-    return fail("syntax", "this is a template that has not been rendered", span, RENDER_FIRST)
+    return fail(
+        "syntax",
+        "this is a template that has not been rendered",
+        span,
+        "render the chart first, as with `helm template`",
+    )
 
 
 def key_is_not_text(source: Source, start: int) -> InputError:
@@ -54,7 +60,7 @@ def key_is_not_text(source: Source, start: int) -> InputError:
     return fail("syntax", "a key must be plain text", rest_of_line(source, start), "write `key: value`")
 
 
-def too_deep(span: Span | None) -> InputError:
+def too_deep(span: Span) -> InputError:
     return fail("limit", f"this is nested deeper than the limit of {DEEPEST_NESTING}", span, "flatten it")
 
 
