@@ -3,6 +3,7 @@
 from .types import (
     BOOL,
     BYTES,
+    CLUSTER,
     INT,
     LABELS,
     NODE,
@@ -149,3 +150,11 @@ CLUSTER_FIELDS = {
 
 ENTITIES = {"Pod": POD_FIELDS, "Node": NODE_FIELDS, "Cluster": CLUSTER_FIELDS}
 RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE]
+
+VARIABLES = {
+    "pod": Field(POD, "the pod being placed"),
+    "node": Field(NODE, "the node being judged"),
+    "cluster": Field(CLUSTER, "the whole snapshot"),
+    "now": Field(TIME, "`--now`, else the snapshot's newest observation"),
+    "feasible": Field(List(NODE), "the nodes being scored"),
+}

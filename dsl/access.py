@@ -1,0 +1,65 @@
+"""Reading into values: `a.b`, `a[b]` and `a in b`."""
+
+from ..core.diagnostics import Span, fail, suggest
+from ..core.quantities import unit_of
+from .declared_types import check_fits
+from .fields import ENTITIES
+from .functions import as_list, as_mapping
+from .terms import Term, const
+from .types import AMOUNT, BOOL, INT, NOTHING, TEXT, Entity, List, Map, Nothing, Number, Record, Text, describe
+from .units import check_choice, unify
+
+_STANDARD_RESOURCES = ("cpu", "memory", "pods", "ephemeral-storage")
+
+
+def read_field(base: Term, name: str, name_span: Span, span: Span) -> Term:
+    match base.type:
+        case Entity() | Record():
+            fields = ENTITIES[base.type.name] if isinstance(base.type, Entity) else dict(base.type.fields)
+            if name not in fields:
+                message = f"`{base.span.text}` has no field `{name}`"
+                raise fail("unknown-name", message, name_span, suggest(name, fields, most_listed=60))
+            op = "field" if isinstance(base.type, Entity) else "member"
+            return Term(op, fields[name].type, span, (base,), name, fields[name].optional)
+        case Map():
+            if base.type.value == AMOUNT and name not in _STANDARD_RESOURCES:
+                mend = 'write `.cpu`, `.memory`, `.pods`, or the full name in brackets: `["nvidia.com/gpu"]`'
+                raise fail("unknown-name", f"`{name}` is not a resource", name_span, mend)
+            return read_index(base, const(name, TEXT, name_span), span)
+        case Nothing():
+            return const(None, NOTHING, span)
+    raise fail("wrong-type", f"this is {describe(base.type)}, which has no `{name}`", base.span)
+
+
+def read_index(base: Term, key: Term, span: Span) -> Term:
+    literal = key.value if key.op == "const" and isinstance(key.value, str) else None
+    if isinstance(base.type, List):
+        check_fits(key, INT, "an index")
+        return Term("item", base.type.item, span, (base, key))
+    if literal is not None and isinstance(base.type, Entity | Record):
+        return read_field(base, literal, key.span, span)
+    base = as_mapping(base)
+    if not isinstance(base.type, Map):
+        raise fail("wrong-type", f"this is {describe(base.type)}, not a list or a map", base.span)
+    check_fits(key, TEXT, "a key")
+    type = base.type.value
+    if literal is not None and type == AMOUNT:
+        if "/" not in literal and not literal.startswith("hugepages-") and literal not in _STANDARD_RESOURCES:
+            mend = suggest(literal, _STANDARD_RESOURCES, 0) or "an extended resource has a domain: `nvidia.com/gpu`"
+            raise fail("unknown-name", f"`{literal}` is not a resource", key.span, mend)
+        type = Number(unit_of(literal))
+    if base.type.zero_if_absent:
+        return Term("amount", type, span, (base, key))
+    return Term("lookup", type, span, (base, key), optional=True)
+
+
+def membership(item: Term, holder: Term, span: Span) -> Term:
+    if isinstance(holder.type, Map | Record | Text):
+        check_fits(item, TEXT, "what is looked for")
+        if isinstance(holder.type, Text):
+            return Term("contains", BOOL, span, (holder, item))
+        return Term("has_key", BOOL, span, (as_mapping(holder), item))
+    holder, item_type = as_list(holder, "in")
+    check_choice(item.type, holder)
+    unify([item, Term("retyped", item_type, holder.span, (holder,))], "look for {0} among items that are each {1}")
+    return Term("contains", BOOL, span, (holder, item))

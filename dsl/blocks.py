@@ -1,0 +1,70 @@
+"""The kinds of block and their keys, as schemas/policy.json declares them.
+
+Beside the standard keywords, the schema says of an expression: `x-type`, what it must give; `x-sees`, the
+variables that it may read; `x-may-be-missing`. A kind marked `x-single` has no name and stands once in a policy.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Key:
+    doc: str
+    type: str | None  # None for a choice of words
+    sees: tuple[str, ...]
+    may_be_missing: bool
+    choices: tuple[str, ...]
+    default: Any
+    minimum: int | None
+    maximum: int | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    doc: str
+    single: bool
+    keys: dict[str, Key]
+    parts: dict[str, "Kind"]  # nested blocks
+
+
+@cache
+def policy_schema() -> dict[str, Any]:
+    schema: dict[str, Any] = json.loads((Path(__file__).parents[1] / "schemas" / "policy.json").read_bytes())
+    return schema
+
+
+@cache
+def block_kinds() -> dict[str, Kind]:
+    properties = policy_schema()["properties"]
+    return {name: _kind(name, entry.get("x-single", False)) for name, entry in properties.items() if "x-block" in entry}
+
+
+def _kind(name: str, single: bool) -> Kind:
+    body = policy_schema()["$defs"][name]
+    keys, parts = {}, {}
+    for key, entry in body["properties"].items():
+        if "x-block" in entry:
+            parts[key] = _kind(key, single=False)
+        elif key not in ("for", "in"):
+            keys[key] = Key(
+                doc=entry["description"],
+                type=entry.get("x-type"),
+                sees=tuple(entry.get("x-sees", body["x-sees"])),
+                may_be_missing=entry.get("x-may-be-missing", False),
+                choices=tuple(entry.get("enum", ())),
+                default=entry.get("default"),
+                minimum=entry.get("minimum"),
+                maximum=entry.get("maximum"),
+            )
+    return Kind(body["description"], single, keys, parts)
+
+
+@cache
+def holds_text(key: str) -> bool:
+    """In a document, a string under such a key is plain text and not expression source."""
+    entries = (body.get("properties", {}).get(key, {}) for body in policy_schema()["$defs"].values())
+    return any("enum" in entry or entry.get("x-type") == "text" for entry in entries)

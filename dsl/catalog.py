@@ -1,0 +1,18 @@
+"""Finds policy files: the shipped ones by name, others by path."""
+
+from pathlib import Path
+
+RULES = Path(__file__).resolve().parents[1] / "rules"
+
+
+def shipped() -> dict[str, Path]:
+    return {f"{path.parent.name}.{path.stem}": path for path in sorted(RULES.glob("*/*.policy"))}
+
+
+def is_shipped(path: Path) -> bool:
+    return path.parent.parent == RULES
+
+
+def display_name(path: Path) -> str:
+    """A shipped file is named as it lies in the package, wherever that is installed."""
+    return f"rules/{path.parent.name}/{path.name}"

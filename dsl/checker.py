@@ -1,0 +1,286 @@
+"""Syntax to terms: resolves names, and checks types and units."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
+from . import access, declared_types, units
+from .declared_types import check_fits
+from .document import parse_embedded
+from .fields import VARIABLES
+from .functions import FUNCTIONS, as_list
+from .literals import number_literal
+from .modules import Definition, Module, Written
+from .params import param_term
+from .simplify import Simplifier
+from .syntax import Syntax
+from .terms import DEEPEST_TERM, Term, const, invalid
+from .types import BOOL, INVALID, NOTHING, TEXT, Entity, Field, List, Type, common, describe, record
+
+MOST_TERMS = 200_000
+_WORDS = {"true": True, "false": False, "missing": None}
+
+
+@dataclass(frozen=True)
+class Scope:
+    module: Module
+    names: Mapping[str, Term] = field(default_factory=dict)
+    replaces: tuple[Definition, int] | None = None  # within an override, its own name means the version before
+
+    def bind(self, name: str, term: Term) -> "Scope":
+        return replace(self, names={**self.names, name: term})
+
+
+class Checker:
+    def __init__(self, problems: list[Diagnostic]) -> None:
+        self.problems = problems
+        self.simplifier = Simplifier()
+        self.used: set[Definition] = set()
+        self._instances: dict[tuple[object, ...], Term] = {}
+        self._open: list[tuple[Definition, int, Span, Module]] = []
+        self._budget, self._depth = MOST_TERMS, 0
+
+    def check(self, node: Syntax, scope: Scope) -> Term:
+        """A mistake is recorded and gives an invalid term, so that the rest is still checked."""
+        self._budget -= 1
+        if self._budget < 0 or self._depth > DEEPEST_TERM:
+            message = f"with its definitions written out, this policy is over {MOST_TERMS:,} terms or {DEEPEST_TERM} deep"
+            raise fail("too-large", message, node.span, "shorten the chain of definitions")
+        self._depth += 1
+        try:
+            return self.guarded(lambda: self._term(node, scope), node.span, scope.module)
+        finally:
+            self._depth -= 1
+
+    def guarded(self, build: Callable[[], Term], span: Span, module: Module) -> Term:
+        try:
+            return build()
+        except InputError as error:
+            if error.diagnostics[0].rule == "too-large":
+                raise
+            self.problems += [self._in_users_file(found, module) for found in error.diagnostics]
+            return invalid(span)
+
+    def _in_users_file(self, found: Diagnostic, module: Module) -> Diagnostic:
+        """A shipped definition that fails was given the wrong arguments, so the call is at fault."""
+        calls = [span for _, _, span, caller in self._open if not caller.shipped]
+        if module.shipped and calls and found.span and found.span.source is module.document.source:
+            return replace(found, span=calls[-1], labels=(Label(found.span, "in this definition"),))
+        return found
+
+    def _term(self, node: Syntax, scope: Scope) -> Term:
+        match node.kind:
+            case "source":
+                return self.check(parse_embedded(node), scope)
+            case "number":
+                return number_literal(node.word, node.span)
+            case "text":
+                return const(node.word, TEXT, node.span)
+            case "word":
+                return const(_WORDS[node.word], NOTHING if node.word == "missing" else BOOL, node.span)
+            case "name":
+                return self._name(node, scope)
+            case "group":
+                return self.check(node.parts[0], scope)
+            case "let_in":
+                return self.check(node.parts[1], scope.bind(node.word, self.check(node.parts[0], scope)))
+            case "call":
+                return self._call(node, scope)
+            case "comprehension":
+                return self._loops(node, list(node.parts[1:]), scope)
+            case "field" if definition := self._definition(node, scope):
+                return self._reference(definition, node, (), scope)
+            case "read_as":
+                return self._read_as(node, scope)
+        parts = [pair.parts[0] for pair in node.parts] if node.kind == "record" else node.parts
+        args = [self.check(part, scope) for part in parts]
+        return invalid(node.span) if _any_invalid(args) else _combine(node, args)
+
+    def _name(self, node: Syntax, scope: Scope) -> Term:
+        if term := scope.names.get(node.word):
+            if term.op == "var" and term.value.partition("#")[0] == node.word:
+                return Term("var", term.type, node.span, value=term.value)
+            return Term("named", term.type, node.span, (term,), node.word)
+        if definition := self._definition(node, scope):
+            return self._reference(definition, node, (), scope)
+        if node.word in VARIABLES:
+            return Term("var", VARIABLES[node.word].type, node.span, value=node.word)
+        if node.word in FUNCTIONS:
+            raise fail("wrong-type", f"`{node.word}` is a function", node.span, f"write `{FUNCTIONS[node.word].usage}`")
+        known = [*scope.names, *VARIABLES, *_WORDS, *scope.module.used, *scope.module.visible()]
+        mend = suggest(node.word, known, 0) or f'define it with `let`, or if it is text write `"{node.word}"`'
+        raise fail("unknown-name", f"there is no `{node.word}`", node.span, mend)
+
+    def _definition(self, node: Syntax, scope: Scope) -> Definition | None:
+        """The `let` or param that a plain or qualified name means, if it means one."""
+        words, part = [node.word], node
+        while part.kind == "field":
+            words.insert(0, (part := part.parts[0]).word)
+        if part.kind != "name" or words[0] in scope.names:
+            return None
+        if len(words) == 1:
+            found = scope.module.find(node.word, node.span)
+            return found if found and found.kind != "type" else None
+        is_value = words[0] not in scope.module.used and (words[0] in VARIABLES or self._definition(part, scope))
+        module = scope.module.qualifier(".".join(words[:-1]))
+        found = module and module.find(node.word, node.span)
+        if is_value and not (found and words[0] not in VARIABLES):
+            return None
+        if module and not found:
+            message = f"`{module.name}` has no `{node.word}`"
+            raise fail("unknown-name", message, node.at_word, suggest(node.word, module.visible(), 30))
+        return found
+
+    def _call(self, node: Syntax, scope: Scope) -> Term:
+        callee, args = node.parts[0], tuple(self.check(part, scope) for part in node.parts[1:])
+        definition = self._definition(callee, scope)
+        function = FUNCTIONS.get(callee.word) if callee.kind == "name" else None
+        if definition and (definition.versions[0].parameters or not function):
+            return self._reference(definition, node, args, scope)
+        if function is None:
+            mend = suggest({"len": "count", "floor": "trunc"}.get(callee.word, callee.word), [*FUNCTIONS, *scope.module.visible("let")], 0)
+            raise fail("unknown-name", f"there is no function `{callee.span.text}`", callee.span, mend)
+        if not function.fewest <= len(args) <= function.most:
+            raise fail("wrong-type", f"`{callee.word}` takes other arguments", node.span, f"write `{function.usage}`")
+        return invalid(node.span) if _any_invalid(args) else function.build(callee.word, node.span, *args)
+
+    def _reference(self, definition: Definition, node: Syntax, args: tuple[Term, ...], scope: Scope) -> Term:
+        parameters = definition.versions[0].parameters
+        if len(args) != len(parameters):
+            usage = f"{definition.name}({', '.join(parameters)})" if parameters else definition.name
+            raise fail("wrong-type", f"`{definition.name}` takes other arguments", node.span, f"write `{usage}`")
+        self.used.add(definition)
+        version = len(definition.versions) - 1
+        if scope.replaces and scope.replaces[0] is definition and scope.replaces[1]:
+            version = scope.replaces[1] - 1
+        term = self.instance(definition, version, args, node.span, scope.module)
+        if definition.kind == "param" and term.op == "param":
+            return Term("param", term.type, node.span, term.args, term.value, term.optional)
+        return Term("named", term.type, node.span, (term,), definition.name)
+
+    def instance(self, definition: Definition, version: int, args: tuple[Term, ...], span: Span, caller: Module) -> Term:
+        """A definition's body for these arguments. Parameters have no types, so each call is checked as it stands."""
+        identity = (definition, version, *[(arg.key, arg.type) for arg in args])
+        if identity in self._instances:
+            return self._instances[identity]
+        if any(entry[:2] == (definition, version) for entry in self._open):
+            mend = "the language has no recursion: use `sum`, `min` or `first` over a list"
+            raise fail("cycle", f"`{definition.name}` is defined through itself", span, mend)
+        written = definition.versions[version]
+        scope = Scope(written.module, dict(zip(written.parameters, args, strict=True)), (definition, version))
+        self._open.append((definition, version, span, caller))
+        try:
+            if definition.kind == "param":
+                term = self.guarded(lambda: param_term(self, definition, written, scope), written.span, scope.module)
+            elif definition.kind == "type":
+                term = const(None, self.field_type(written).type, written.span)
+            else:
+                term = self._let_body(definition, version, args, scope)
+        finally:
+            self._open.pop()
+        self._instances[identity] = term
+        return term
+
+    def _let_body(self, definition: Definition, version: int, args: tuple[Term, ...], scope: Scope) -> Term:
+        written = definition.versions[version]
+        term = self.check(written.syntax, scope)
+        if version and not common(term.type, wanted := self.instance(definition, 0, args, written.span, scope.module).type):
+            message = f"`{definition.name}` gives {describe(wanted)}, but this is {describe(term.type)}"
+            self.problems.append(Diagnostic("wrong-type", message, term.span, units.unit_mend(wanted, term)))
+            return invalid(term.span)
+        return term
+
+    def field_type(self, written: Written) -> Field:
+        return declared_types.read_field(written.syntax, lambda name, span: self._alias(name, span, written.module))
+
+    def _alias(self, name: str, span: Span, module: Module) -> Type | None:
+        definition = module.find(name, span)
+        if not definition or definition.kind != "type":
+            return None
+        self.used.add(definition)
+        return self.instance(definition, 0, (), span, module).type
+
+    def _read_as(self, node: Syntax, scope: Scope) -> Term:
+        text, type = self.check(node.parts[0], scope), self.field_type(Written(node.parts[1], scope.module, node.span)).type
+        if text.type != INVALID and not common(text.type, TEXT):
+            mend = "to drop a unit write `number(...)`; to drop a fraction, `trunc(...)`"
+            raise fail("wrong-type", f"`as` reads text, but this is {describe(text.type)}", text.span, mend)
+        if isinstance(type, Entity):
+            raise fail("wrong-type", f"text cannot be read as {describe(type)}", node.parts[1].span)
+        return Term("read_as", type, node.span, (text,), type, optional=True)
+
+    def loop(self, name: Syntax, source: Syntax, scope: Scope) -> tuple[Term, Term]:
+        """The list that a `for` runs over, and its variable."""
+        items = self.check(source, scope)
+        if items.type != INVALID:
+            items = self.guarded(lambda: as_list(items, "for")[0], source.span, scope.module)
+        item_type = items.type.item if isinstance(items.type, List) else INVALID
+        return items, Term("var", item_type, name.at_word, value=f"{name.word}#{id(name)}")
+
+    def _loops(self, node: Syntax, clauses: list[Syntax], scope: Scope) -> Term:
+        clause = clauses.pop(0)
+        items, variable = self.loop(clause, clause.parts[0], scope)
+        scope, guards = scope.bind(clause.word, variable), []
+        while clauses and clauses[0].kind == "guard":
+            guards.append(self.check(clauses.pop(0).parts[0], scope))
+        body = self._loops(node, clauses, scope) if (nested := bool(clauses)) else self.check(node.parts[0], scope)
+        if _any_invalid([items, body, *guards]):
+            return invalid(node.span)
+        guard = guards[0] if guards else const(True, BOOL, clause.span)
+        for further in guards:
+            check_fits(further, BOOL, "a condition")
+            guard = guard if further is guard else Term("and", BOOL, guard.span.through(further.span), (guard, further))
+        each = Term("each", List(body.type), node.span, (items, guard, body), variable.value)
+        return Term("flatten", body.type, node.span, (each,)) if nested else each
+
+
+def _any_invalid(terms: list[Term] | tuple[Term, ...]) -> bool:
+    return any(term.type == INVALID for term in terms)
+
+
+def _combine(node: Syntax, args: list[Term]) -> Term:
+    """The term for an operator, from those of its operands."""
+    kind, span = node.kind, node.span
+    if kind in units.ARITHMETIC:
+        return units.arithmetic(kind, args[0], args[1], span)
+    if kind in units.COMPARISONS:
+        return units.comparison(kind, args[0], args[1], span)
+    match kind:
+        case "and" | "or" | "not":
+            for arg in args:
+                check_fits(arg, BOOL, f"each side of {kind}" if kind != "not" else "what follows not")
+            return Term(kind, BOOL, span, tuple(args))
+        case "negate":
+            return Term(kind, units.require_number(args[0], "-"), span, tuple(args))
+        case "conditional":
+            check_fits(args[0], BOOL, "a condition")
+            type, branches = units.unify(args[1:], "choose between {0} and {1}")
+            return Term("if", type, span, (args[0], *branches))
+        case "??":
+            if (right := node.parts[1]).kind in units.ARITHMETIC:
+                mend = f"write `({node.parts[0].span.text} ?? {right.parts[0].span.text}) {right.kind} ...` or `?? ({right.span.text})`"
+                raise fail("syntax", f"it is unclear whether `??` or `{right.kind}` comes first", span, mend)
+            type, sides = units.unify(args, "fall back from {0} to {1}")
+            return Term("coalesce", type, span, tuple(sides))
+        case "is_missing" | "is_present" | "in" | "not_in":
+            test = access.membership(args[0], args[1], span) if len(args) == 2 else Term("is_missing", BOOL, span, (args[0],))
+            return Term("not", BOOL, span, (test,)) if kind in ("is_present", "not_in") else test
+        case "field":
+            return access.read_field(args[0], node.word, node.at_word, span)
+        case "index":
+            return access.read_index(args[0], args[1], span)
+        case "items":
+            type, items = units.unify(args, "put {0} and {1} in one list")
+            return Term("list", List(type), span, tuple(items))
+        case "record":
+            return _record(node, args)
+    raise fail("syntax", "expected an expression", span)
+
+
+def _record(node: Syntax, values: list[Term]) -> Term:
+    fields: dict[str, Field] = {}
+    for pair, value in zip(node.parts, values, strict=True):
+        if pair.word in fields:
+            raise fail("duplicate-key", f"`{pair.word}` is given twice", pair.at_word, "keep one of them")
+        fields[pair.word] = Field(value.type)
+    return Term("record", record("", **fields), node.span, tuple(values), tuple(fields))

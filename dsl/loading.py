@@ -1,0 +1,97 @@
+"""Policy text to checked policy: parse, validate, link, check."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..core.diagnostics import Diagnostic, InputError, Source, Span, fail
+from . import catalog
+from .blocks import block_kinds
+from .checker import Checker, Scope
+from .document import Document
+from .linker import Linker, shipped_document, validated_document
+from .modules import Module, Written
+from .parser import parse_expression
+from .policy import Param, Policy
+from .rule_checks import RuleChecker
+from .syntax import Syntax
+from .terms import DEEPEST_TERM, Term, invalid
+
+_FRAMES_PER_LEVEL = 25
+
+
+def load_shipped(name: str, settings: Sequence[str] = ()) -> Policy:
+    path = catalog.shipped()[name]
+    return _build(shipped_document(path), path, settings)
+
+
+def load_source(source: Source, path: Path | None = None, settings: Sequence[str] = ()) -> Policy:
+    """`path` is where the text lies, if anywhere. `settings` are as for `--set`. Raises InputError."""
+    return _build(validated_document(source), path and path.resolve(), settings)
+
+
+def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Policy:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_TERM * _FRAMES_PER_LEVEL))
+    problems: list[Diagnostic] = []
+    linker = Linker(problems)
+    module = linker.link(document, path)
+    for setting in settings:
+        linker.set_param(module, *_setting(setting, module))
+    problems += linker.clashes()
+    checker = Checker(problems)
+    rule_checker = RuleChecker(checker)
+    rules = [rule_checker.rule(block, block_kinds()[block.kind]) for block in linker.blocks]
+    unused = [d for m in linker.modules.values() if not m.shipped for d in m.own.values() if d not in checker.used]
+    unused += [d for d in module.own.values() if path is None and d not in checker.used]
+    params = dict(_check_definitions(checker, list(dict.fromkeys([*linker.modules.values(), module]))))
+    for definition in unused:
+        if definition.kind == "let" and definition.module.inherited(definition.name) and rules:
+            message = f"`{definition.name}` is already inherited, and the inherited rules do not read this one"
+            mend = f"to change it write `override let {definition.name}`; otherwise rename it"
+            problems.append(Diagnostic("name-clash", message, definition.span, mend))
+    _raise_any(problems)
+
+    def expression(source: Source) -> Term:
+        problems.clear()
+        term = checker.check(parse_expression(source), Scope(module))
+        _raise_any(problems)
+        return term
+
+    # A file with no blocks of its own is a library: its definitions are for others.
+    is_library = not rules
+    warnings = [
+        Diagnostic("unused-definition", f"`{d.name}` is never used", d.span, "use it or remove it", "warning")
+        for d in unused
+        if d.module is module and not is_library and d not in checker.used
+    ]
+    return Policy(module, rules, params, linker.dropped, warnings, checker.simplifier, expression)
+
+
+def _check_definitions(checker: Checker, modules: list[Module]) -> Iterator[tuple[str, Param]]:
+    """Checks what no block reached, too, and gives every param's value."""
+    for definition in (definition for module in modules for definition in module.own.values()):
+        written, last = definition.versions[-1], len(definition.versions) - 1
+        if definition.kind == "param" or not (written.module.shipped or definition in checker.used):
+            args = tuple(invalid(written.span) for _ in written.parameters)
+            try:
+                term = checker.instance(definition, last, args, written.span, written.module)
+            except InputError as error:
+                checker.problems += error.diagnostics
+                continue
+            if definition.kind == "param" and term.op == "param":
+                yield definition.qualified, Param(definition, term.type, term.args[0].value)
+
+
+def _setting(text: str, module: Module) -> tuple[str, Written]:
+    source = Source("--set", text)
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise fail("syntax", "`--set` takes `name=value`", Span(source, 0, len(text)), "for example `--set sample=20%`")
+    syntax = Syntax("source", Span(source, len(name) + 1, len(text)), word=value.strip())
+    return name.strip(), Written(syntax, module, Span(source, 0, len(name)))
+
+
+def _raise_any(problems: list[Diagnostic]) -> None:
+    if problems:
+        by_place = {(found.span, found.message): found for found in problems}.values()
+        raise InputError(*sorted(by_place, key=lambda d: (d.span.source.name, d.span.start) if d.span else ("", 0)))

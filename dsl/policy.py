@@ -1,0 +1,75 @@
+"""A checked policy: what the engine runs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core.diagnostics import Diagnostic, Source, Span
+from .modules import Block, Definition, Module
+from .simplify import Simplifier
+from .terms import Term
+from .types import Type
+
+
+@dataclass(frozen=True)
+class SortKey:
+    term: Term
+    descending: bool
+
+
+@dataclass(eq=False)
+class Rule:
+    """A checked block. Each key is in one of three maps, by what the schema says that it holds."""
+
+    block: Block
+    terms: dict[str, Term] = field(default_factory=dict)
+    words: dict[str, str] = field(default_factory=dict)
+    orders: dict[str, list[SortKey]] = field(default_factory=dict)
+    parts: list["Rule"] = field(default_factory=list)
+    loop: tuple[Term, Term] | None = None  # the list and the variable of a `for`
+
+    @property
+    def kind(self) -> str:
+        return self.block.kind
+
+    @property
+    def name(self) -> str:
+        return self.block.name
+
+    @property
+    def span(self) -> Span:
+        return self.block.span
+
+    def all_terms(self) -> Iterator[Term]:
+        yield from self.terms.values()
+        yield from (key.term for keys in self.orders.values() for key in keys)
+        yield from self.loop[:1] if self.loop else ()
+        yield from (term for part in self.parts for term in part.all_terms())
+
+
+@dataclass(frozen=True)
+class Param:
+    definition: Definition
+    type: Type
+    value: Any
+
+
+@dataclass(eq=False)
+class Policy:
+    module: Module
+    rules: list[Rule]
+    params: dict[str, Param]  # by qualified name
+    dropped: list[tuple[Block, Span]]
+    warnings: list[Diagnostic]
+    simplifier: Simplifier
+    expression: Callable[[Source], Term]  # checks further text in the policy's scope
+
+    @property
+    def name(self) -> str:
+        return self.module.name
+
+    def of_kind(self, kind: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.kind == kind]
+
+    def single(self, kind: str) -> Rule | None:
+        return next(iter(self.of_kind(kind)), None)

@@ -1,0 +1,24 @@
+"""The tree that the parser builds."""
+
+from dataclasses import dataclass
+
+from ..core.diagnostics import Span
+
+
+@dataclass(eq=False, slots=True)
+class Syntax:
+    """A statement, expression or type. `kind` is its rule in the grammar, or its operator.
+
+    `word` is the name, key or literal that it carries, and `word_span` where that stands.
+    """
+
+    kind: str
+    span: Span
+    parts: tuple["Syntax", ...] = ()
+    word: str = ""
+    word_span: Span | None = None
+    depth: int = 1
+
+    @property
+    def at_word(self) -> Span:
+        return self.word_span or self.span
