@@ -1,0 +1,120 @@
+"""The plugins that a KubeSchedulerConfiguration can name. Supporting another is one more entry."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from . import kube_args
+from .drafts import Settings
+from .values import Value
+
+POINTS = (
+    *("preEnqueue", "queueSort", "preFilter", "filter", "postFilter", "preScore", "score"),
+    *("reserve", "permit", "preBind", "bind", "postBind"),
+)
+
+
+@dataclass(frozen=True)
+class Plugin:
+    policy: str | None = None  # the shipped policy that models it
+    # Each extension point that it has, with the blocks that stand for it there. Empty if they are not known.
+    points: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    read_args: Callable[[Value], Settings] | None = None
+    needs: Mapping[str, str] = field(default_factory=dict)  # points that fail unless an earlier one ran
+    unmodelled: str | None = None  # what it does, if answers have to name it as not evaluated
+
+
+def _blocks(name: str, *points: str) -> dict[str, tuple[str, ...]]:
+    """For a plugin whose filter and score carry its name."""
+    return {point: (f"{point} {name}",) if point in ("filter", "score") else () for point in points}
+
+
+_FILTERS = ("preFilter", "filter")
+_SCORES = ("preScore", "score")
+_PRE_FILTER = {"filter": "preFilter"}
+_PRE_SCORE = {"score": "preScore"}
+_VOLUME_POINTS = {"preFilter": (), "filter": ("note VolumeClaims",)}
+
+# In the order of kube-scheduler's default `multiPoint` list.
+DEFAULT_PLUGINS = {
+    "SchedulingGates": Plugin("kube.volumes", {"preEnqueue": ("note SchedulingGates",)}),
+    "PrioritySort": Plugin("kube.queue", {"queueSort": ()}),
+    "NodeUnschedulable": Plugin("kube.unschedulable", _blocks("NodeUnschedulable", "filter")),
+    "NodeName": Plugin(points={"filter": ()}),
+    "TaintToleration": Plugin("kube.taints", _blocks("TaintToleration", "filter", *_SCORES), needs=_PRE_SCORE),
+    "NodeAffinity": Plugin(
+        "kube.node_affinity",
+        {"preFilter": ("filter NodeNamesConflict", "filter NodeNames"), **_blocks("NodeAffinity", "filter", *_SCORES)},
+        kube_args.node_affinity,
+    ),
+    "NodePorts": Plugin("kube.ports", _blocks("NodePorts", *_FILTERS), needs=_PRE_FILTER),
+    "NodeResourcesFit": Plugin(
+        "kube.fit", _blocks("NodeResourcesFit", *_FILTERS, *_SCORES), kube_args.fit, _PRE_FILTER
+    ),
+    "VolumeRestrictions": Plugin("kube.volumes", _VOLUME_POINTS, needs=_PRE_FILTER),
+    "NodeVolumeLimits": Plugin("kube.volumes", _VOLUME_POINTS),
+    "VolumeBinding": Plugin(
+        "kube.volumes",
+        _VOLUME_POINTS | dict.fromkeys((*_SCORES, "reserve", "preBind"), ()),
+        kube_args.volume_binding,
+        _PRE_FILTER,
+    ),
+    "VolumeZone": Plugin("kube.volumes", _VOLUME_POINTS),
+    "PodTopologySpread": Plugin(
+        "kube.spread",
+        _blocks("PodTopologySpread", *_FILTERS, *_SCORES),
+        kube_args.topology_spread,
+        _PRE_FILTER | _PRE_SCORE,
+    ),
+    "InterPodAffinity": Plugin(
+        "kube.pod_affinity",
+        _blocks("InterPodAffinity", *_FILTERS, *_SCORES),
+        kube_args.pod_affinity,
+        _PRE_FILTER | _PRE_SCORE,
+    ),
+    "DynamicResources": Plugin(
+        "kube.dynamic_resources",
+        {"filter": ("note ResourceClaims",), "postFilter": ("note DynamicResources",)}
+        | dict.fromkeys(("preEnqueue", "preFilter", "reserve", "preBind"), ()),
+        kube_args.dynamic_resources,
+        _PRE_FILTER,
+    ),
+    "DefaultPreemption": Plugin(
+        "kube.preemption", {"preEnqueue": (), "postFilter": ("preempt",)}, kube_args.preemption
+    ),
+    "NodeResourcesBalancedAllocation": Plugin(
+        "kube.balanced", _blocks("NodeResourcesBalancedAllocation", *_SCORES), kube_args.balanced_allocation
+    ),
+    "ImageLocality": Plugin("kube.images", _blocks("ImageLocality", "score")),
+    "DefaultBinder": Plugin(points={"bind": ()}),
+}
+
+PLUGINS = DEFAULT_PLUGINS | {
+    "CapacityScheduling": Plugin(unmodelled="elastic quotas"),
+    "Coscheduling": Plugin(unmodelled="gang scheduling"),
+    "CrossNodePreemption": Plugin(unmodelled="preemption across nodes"),
+    "LoadVariationRiskBalancing": Plugin(unmodelled="scoring by the mean and spread of load"),
+    "LowRiskOverCommitment": Plugin(unmodelled="scoring by the risk of overcommitment"),
+    "NetworkOverhead": Plugin(unmodelled="placement by network cost"),
+    "NodeResourceTopologyMatch": Plugin(unmodelled="NUMA alignment"),
+    "NodeResourcesAllocatable": Plugin(unmodelled="scoring by node size"),
+    "Peaks": Plugin(unmodelled="scoring by power use"),
+    "PodState": Plugin(unmodelled="scoring by terminating and nominated pods"),
+    "PreemptionToleration": Plugin(unmodelled="exemptions from preemption"),
+    "QOSSort": Plugin(unmodelled="queue order by QoS class"),
+    "SySched": Plugin(unmodelled="scoring by system call exposure"),
+    "TargetLoadPacking": Plugin(unmodelled="packing up to a target load"),
+    "TopologicalSort": Plugin(unmodelled="queue order by service dependencies"),
+}
+
+# With the mend for each.
+REMOVED_PLUGINS = {
+    **dict.fromkeys(("AzureDiskLimits", "CinderLimits", "EBSLimits", "GCEPDLimits"), "use `NodeVolumeLimits`"),
+    **dict.fromkeys(("DefaultPodTopologySpread", "SelectorSpread"), "use `PodTopologySpread`"),
+    "NodeLabel": "use `NodeAffinity` with `addedAffinity`",
+    "NodePreferAvoidPods": "taint the nodes, and use `TaintToleration`",
+    "NodeResourceLimits": "remove it",
+    "NodeResourcesLeastAllocated": "use `NodeResourcesFit` with `scoringStrategy: {type: LeastAllocated}`",
+    "NodeResourcesMostAllocated": "use `NodeResourcesFit` with `scoringStrategy: {type: MostAllocated}`",
+    "RequestedToCapacityRatio": "use `NodeResourcesFit` with `scoringStrategy: {type: RequestedToCapacityRatio}`",
+    "ServiceAffinity": "use `InterPodAffinity`",
+}
