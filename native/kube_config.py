@@ -120,7 +120,7 @@ def _draft(profile: Value, is_alone: bool, shared_sample: int | None, extenders:
 
 def _plugin_settings(plugin_config: Value) -> dict[str, Settings]:
     entries = [entry for entry in plugin_config.items() if isinstance(entry.record("name", "args").raw, dict)]
-    named = [(plugin_name(entry["name"]), entry) for entry in entries]
+    named = [(plugin_name(entry["name"], "warning"), entry) for entry in entries]
     report_repeats((name, entry["name"]) for name, entry in named if name)
     settings = {}
     for name, entry in named:

@@ -9,6 +9,7 @@ from .kube_plugins import DEFAULT_PLUGINS, PLUGINS, POINTS, REMOVED_PLUGINS, Plu
 from .values import Value, report_repeats, shown
 
 _NEAR_MISS = 0.8  # stricter than for keys, since a name that is not known may be somebody's own plugin
+_HEAVIEST_SCORE = 1_000_000  # the most that a policy's `weight` takes
 _UNKNOWN = Plugin(unmodelled="not a known plugin")
 
 
@@ -35,10 +36,10 @@ def plugin(name: str) -> Plugin:
 
 
 def plugin_name(value: Value, if_removed: Severity = "error") -> str:
-    """Empty if the name is at fault."""
+    """Empty if the name is at fault. A removed plugin stops the scheduler only where it is enabled."""
     name = value.required("name the plugin").text()
     if name in REMOVED_PLUGINS:
-        mend = REMOVED_PLUGINS[name] if if_removed == "error" else "remove this entry"
+        mend = REMOVED_PLUGINS[name] if if_removed == "error" else f"this entry is ignored; {REMOVED_PLUGINS[name]}"
         value.report("removed-api", f"kube-scheduler 1.34 no longer has the plugin `{name}`", mend, if_removed)
         return ""
     if name not in PLUGINS and (nearest := _near_miss(name)):
@@ -74,7 +75,6 @@ def _plugin_set(plugins: Value, point: str) -> _PluginSet:
     lists = plugins[point].record("enabled", "disabled")
     enabled = [(_enabled_name(entry, point), entry) for entry in _entries(lists["enabled"])]
     report_repeats((name, entry["name"]) for name, entry in enabled if name)
-    # The scheduler starts when a plugin that it no longer has is disabled.
     disabled = {plugin_name(entry["name"], "warning") for entry in _entries(lists["disabled"])}
     return _PluginSet({name: entry for name, entry in enabled if name}, disabled)
 
@@ -85,7 +85,7 @@ def _entries(entries: Value) -> list[Value]:
         if isinstance(entry.raw, str):
             entry.report("wrong-type", f"{entry.title} must be a map", f"write {shown(f'name: {entry.raw}')}")
         elif isinstance(entry.record("name", "weight").raw, dict):
-            entry["weight"].integer(0)
+            entry["weight"].integer(0, _HEAVIEST_SCORE)
             records.append(entry)
     return records
 
@@ -120,7 +120,7 @@ def _weights(everywhere: _PluginSet, sets: dict[str, _PluginSet], scoring: list[
     weights = {}
     for point, entries in {"multiPoint": everywhere, **sets}.items():
         for name, entry in entries.enabled.items():
-            weight, number = entry["weight"], entry["weight"].integer(0)
+            weight, number = entry["weight"], entry["weight"].integer(0, _HEAVIEST_SCORE)
             is_replaced = point == "multiPoint" and name in sets["score"].enabled
             if point in ("score", "multiPoint") and name in scoring and not is_replaced:
                 # `--write-config-to` gives a weight of 0 to every plugin that has none.
