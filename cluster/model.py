@@ -33,6 +33,7 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     qos: str = "BestEffort"
     phase: str = "Pending"
     terminating: bool = False
+    preempted: bool = False
     node_name: str = ""
     nominated_node: str = ""
     created_at: int | None = None

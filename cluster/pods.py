@@ -65,7 +65,7 @@ class PodBuilder:
         owner = main_owner(metadata) if metadata.owner_references else _NO_OWNER
         created, started = metadata.creation_timestamp, status.start_time
         scheduled = initialized = None
-        infeasible = False
+        infeasible = preempted = False
         for condition in status.conditions:
             kind = condition.type
             if kind == "PodScheduled":
@@ -74,6 +74,8 @@ class PodBuilder:
                 initialized = condition.last_transition_time if condition.status == "True" else None
             elif kind == "PodResizePending":
                 infeasible = resize_is_infeasible(status)
+            elif kind == "DisruptionTarget":
+                preempted = condition.status == "True" and condition.reason == "PreemptionByScheduler"
 
         statuses = spec.node_name and (status.container_statuses, status.init_container_statuses, infeasible)
         relative = (namespace, metadata.labels) if spec.affinity or spec.topology_spread_constraints else None
@@ -93,6 +95,7 @@ class PodBuilder:
             static=_MIRROR_ANNOTATION in metadata.annotations,
             phase=intern(status.phase or "Pending"),
             terminating=metadata.deletion_timestamp is not None,
+            preempted=preempted and metadata.deletion_timestamp is not None,
             node_name=intern(spec.node_name),
             nominated_node=status.nominated_node_name,
             created_at=int(created.timestamp()) if created else None,

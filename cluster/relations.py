@@ -2,7 +2,7 @@
 
 from ..core.frozen import Frozen
 from ..core.selectors import matches
-from .model import Labels, Pod, Selector, Snapshot
+from .model import Budget, Labels, Pod, Selector, Snapshot
 
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 
@@ -13,6 +13,12 @@ def sibling_selector(snapshot: Snapshot, pod: Pod) -> Selector:
     if pod.controlled:
         selectors.append(snapshot.controllers.get((pod.namespace, pod.owner_kind, pod.owner_name), ()))
     return tuple(dict.fromkeys(requirement for selector in selectors for requirement in selector))
+
+
+def covers(budget: Budget, pod: Pod) -> bool:
+    """As the scheduler sees it: an empty selector covers nothing, and a pod without labels is not covered."""
+    is_near = pod.namespace == budget.namespace and bool(pod.labels) and pod.name not in budget.disrupted_pods
+    return is_near and bool(budget.selector) and matches(budget.selector or (), pod.labels)
 
 
 def namespace_labels(snapshot: Snapshot, namespace: str) -> Labels:

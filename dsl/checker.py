@@ -44,7 +44,9 @@ class Checker:
         """A mistake is recorded and gives an invalid term, so that the rest is still checked."""
         self._budget -= 1
         if self._budget < 0 or self._depth > DEEPEST_TERM:
-            message = f"with its definitions written out, this policy is over {MOST_TERMS:,} terms or {DEEPEST_TERM} deep"
+            message = (
+                f"with its definitions written out, this policy is over {MOST_TERMS:,} terms or {DEEPEST_TERM} deep"
+            )
             raise fail("too-large", message, node.span, "shorten the chain of definitions")
         self._depth += 1
         try:
@@ -123,7 +125,7 @@ class Checker:
             return found if found and found.kind != "type" else None
         is_value = words[0] not in scope.module.used and (words[0] in VARIABLES or self._definition(part, scope))
         module = scope.module.qualifier(".".join(words[:-1]))
-        found = module and module.find(node.word, node.span)
+        found = module.find(node.word, node.span) if module else None
         if is_value and not (found and words[0] not in VARIABLES):
             return None
         if module and not found:
@@ -138,7 +140,11 @@ class Checker:
         if definition and (definition.versions[0].parameters or not function):
             return self._reference(definition, node, args, scope)
         if function is None:
-            mend = suggest({"len": "count", "floor": "trunc"}.get(callee.word, callee.word), [*FUNCTIONS, *scope.module.visible("let")], 0)
+            mend = suggest(
+                {"len": "count", "floor": "trunc"}.get(callee.word, callee.word),
+                [*FUNCTIONS, *scope.module.visible("let")],
+                0,
+            )
             raise fail("unknown-name", f"there is no function `{callee.span.text}`", callee.span, mend)
         if not function.fewest <= len(args) <= function.most:
             raise fail("wrong-type", f"`{callee.word}` takes other arguments", node.span, f"write `{function.usage}`")
@@ -158,7 +164,9 @@ class Checker:
             return Term("param", term.type, node.span, term.args, term.value, term.optional)
         return Term("named", term.type, node.span, (term,), definition.name)
 
-    def instance(self, definition: Definition, version: int, args: tuple[Term, ...], span: Span, caller: Module) -> Term:
+    def instance(
+        self, definition: Definition, version: int, args: tuple[Term, ...], span: Span, caller: Module
+    ) -> Term:
         """A definition's body for these arguments. Parameters have no types, so each call is checked as it stands."""
         identity = (definition, version, *[(arg.key, arg.type) for arg in args])
         if identity in self._instances:
@@ -184,7 +192,9 @@ class Checker:
     def _let_body(self, definition: Definition, version: int, args: tuple[Term, ...], scope: Scope) -> Term:
         written = definition.versions[version]
         term = self.check(written.syntax, scope)
-        if version and not common(term.type, wanted := self.instance(definition, 0, args, written.span, scope.module).type):
+        if version and not common(
+            term.type, wanted := self.instance(definition, 0, args, written.span, scope.module).type
+        ):
             message = f"`{definition.name}` gives {describe(wanted)}, but this is {describe(term.type)}"
             self.problems.append(Diagnostic("wrong-type", message, term.span, units.unit_mend(wanted, term)))
             return invalid(term.span)
@@ -201,7 +211,10 @@ class Checker:
         return self.instance(definition, 0, (), span, module).type
 
     def _read_as(self, node: Syntax, scope: Scope) -> Term:
-        text, type = self.check(node.parts[0], scope), self.field_type(Written(node.parts[1], scope.module, node.span)).type
+        text, type = (
+            self.check(node.parts[0], scope),
+            self.field_type(Written(node.parts[1], scope.module, node.span)).type,
+        )
         if text.type != INVALID and not common(text.type, TEXT):
             mend = "to drop a unit write `number(...)`; to drop a fraction, `trunc(...)`"
             raise fail("wrong-type", f"`as` reads text, but this is {describe(text.type)}", text.span, mend)
@@ -258,12 +271,17 @@ def _combine(node: Syntax, args: list[Term]) -> Term:
             return Term("if", type, span, (args[0], *branches))
         case "??":
             if (right := node.parts[1]).kind in units.ARITHMETIC:
-                mend = f"write `({node.parts[0].span.text} ?? {right.parts[0].span.text}) {right.kind} ...` or `?? ({right.span.text})`"
+                early = f"({node.parts[0].span.text} ?? {right.parts[0].span.text}) {right.kind} ..."
+                mend = f"write `{early}` or `?? ({right.span.text})`"
                 raise fail("syntax", f"it is unclear whether `??` or `{right.kind}` comes first", span, mend)
             type, sides = units.unify(args, "fall back from {0} to {1}")
             return Term("coalesce", type, span, tuple(sides))
         case "is_missing" | "is_present" | "in" | "not_in":
-            test = access.membership(args[0], args[1], span) if len(args) == 2 else Term("is_missing", BOOL, span, (args[0],))
+            test = (
+                access.membership(args[0], args[1], span)
+                if len(args) == 2
+                else Term("is_missing", BOOL, span, (args[0],))
+            )
             return Term("not", BOOL, span, (test,)) if kind in ("is_present", "not_in") else test
         case "field":
             return access.read_field(args[0], node.word, node.at_word, span)

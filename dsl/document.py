@@ -10,7 +10,6 @@ from .parser import parse, parse_file
 from .syntax import Syntax
 
 Path = tuple[str | int, ...]
-DATA_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 @dataclass(eq=False)
@@ -65,9 +64,14 @@ def parse_embedded(node: Syntax, start: str = "expression") -> Syntax:
     return tree
 
 
+def is_policy_text(source: Source) -> bool:
+    """As opposed to YAML or JSON. The first word tells, whatever the file is called."""
+    start = re.sub(r"\A(\s|#.*)*", "", source.text[:100_000])
+    return source.name.endswith(".policy") if not start else not re.match(r"""[-{\["'%]|[\w$./-]+[ \t]*:""", start)
+
+
 def read_document(source: Source) -> Document:
-    is_data = source.name.lower().endswith(DATA_SUFFIXES)
-    document = _from_data(source) if is_data else _TextReader(source).read()
+    document = _TextReader(source).read() if is_policy_text(source) else _from_data(source)
     if not document.data and not document.problems:
         raise fail("syntax", "this policy is empty", source.line_span(1), "start it with `policy NAME`")
     return document
@@ -82,7 +86,7 @@ def _from_data(source: Source) -> Document:
     located = documents[0]
     if len(documents) > 1 or not isinstance(located.value, dict):
         message = "a policy file holds one document, a map with keys such as `extends` and `set`"
-        raise fail("wrong-type", message, documents[-1].span(()), "policy text goes in a file that ends in `.policy`")
+        raise fail("wrong-type", message, documents[-1].span(()))
     document = Document(source, located.value, problems=list(located.duplicates))
     waiting: list[tuple[Path, Any]] = [((), located.value)]
     for path, value in waiting:
@@ -141,7 +145,9 @@ class _TextReader:
     def _block(self, node: Syntax, under: Path) -> None:
         kind, name = block_kinds().get(node.word), node.parts[0] if len(node.parts) > 1 else None
         if kind is None:
-            raise fail("unknown-name", f"there is no `{node.word}` block", node.at_word, suggest(node.word, block_kinds()))
+            raise fail(
+                "unknown-name", f"there is no `{node.word}` block", node.at_word, suggest(node.word, block_kinds())
+            )
         if kind.single and name:
             raise fail("syntax", f"a policy has one `{node.word}` block, so it takes no name", name.span, "remove it")
         path = (*under, node.word) if kind.single else (*under, node.word, name.word if name else node.word)

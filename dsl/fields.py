@@ -81,6 +81,14 @@ IMAGE = record(
     size=Field(BYTES, "as reported by the first node, in name order, that holds it"),
     holders=Field(INT, "how many nodes hold it"),
 )
+SEARCH = record(
+    "Search",
+    start=Field(INT, "the position at which it began"),
+    examined=Field(INT, "the feasible nodes that it kept, plus the nodes that it rejected"),
+    stopped=Field(BOOL, "it met one feasible node more than it wanted"),
+    nominated=Field(BOOL, "it took the pod's nominated node, and so examined nothing"),
+    selected=Field(INT, "the position of the node that this policy chose last"),
+)
 
 POD_FIELDS = {
     "name": Field(TEXT, "the pod's name"),
@@ -97,6 +105,8 @@ POD_FIELDS = {
     "qos": Field(Text(("Guaranteed", "Burstable", "BestEffort")), "`status.qosClass`, else computed"),
     "phase": Field(TEXT, "`status.phase`, else `Pending`"),
     "terminating": Field(BOOL, "it is being deleted, and still holds its room"),
+    "preempted": Field(BOOL, "it is terminating because a scheduler preempted it"),
+    "nominated_node": maybe(NODE, "`status.nominatedNodeName`"),
     "created_at": maybe(TIME, "`creationTimestamp`"),
     "bound_at": Field(TIME, "when `PodScheduled` became true, else `now`"),
     "started_at": maybe(TIME, "`status.startTime`"),
@@ -125,6 +135,7 @@ POD_FIELDS = {
 
 NODE_FIELDS = {
     "name": Field(TEXT, "the node's name"),
+    "position": Field(INT, "its place in the snapshot as given, from 0"),
     "labels": Field(LABELS, "its labels"),
     "annotations": Field(LABELS, "its annotations"),
     "fields": Field(LABELS, "what `matchFields` selects on: `metadata.name`"),
@@ -149,7 +160,7 @@ CLUSTER_FIELDS = {
 }
 
 ENTITIES = {"Pod": POD_FIELDS, "Node": NODE_FIELDS, "Cluster": CLUSTER_FIELDS}
-RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE]
+RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE, SEARCH]
 
 VARIABLES = {
     "pod": Field(POD, "the pod being placed"),
@@ -157,4 +168,11 @@ VARIABLES = {
     "cluster": Field(CLUSTER, "the whole snapshot"),
     "now": Field(TIME, "`--now`, else the snapshot's newest observation"),
     "feasible": Field(List(NODE), "the nodes being scored"),
+    "previous": Field(SEARCH, "the search before this one; all 0 and false at first"),
+    "refused": Field(BOOL, 'in a `"failure"` note: a filter of stage `"pod"` refused the pod for good'),
+    "nominee": Field(POD, "a pending pod that is nominated to a node"),
+    "victim": Field(POD, "a pod that might be evicted"),
+    "breaks_budget": Field(BOOL, "evicting `victim`, after those before it, would break a disruption budget"),
+    "victims": Field(List(POD), "the pods that must go from this node"),
+    "budget_breakers": Field(List(POD), "those of `victims` that break a disruption budget"),
 }

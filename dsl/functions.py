@@ -74,7 +74,9 @@ def _fixed(result: Type, *wanted: Type) -> Build:
             if not _serves(arg.type, type):
                 message = f"`{name}` needs {describe(type)} here, but this is {describe(arg.type)}"
                 raise fail("wrong-type", message, arg.span, f"write `{FUNCTIONS[name].usage}`")
-        return Term(name, result, span, tuple(as_float(a) if t == FLOAT else a for a, t in zip(args, wanted, strict=True)))
+        return Term(
+            name, result, span, tuple(as_float(a) if t == FLOAT else a for a, t in zip(args, wanted, strict=True))
+        )
 
     return build
 
@@ -91,7 +93,9 @@ def _serves(given: Type, wanted: Type) -> bool:
 def _sum(name: str, span: Span, items: Term) -> Term:
     items, item = as_list(items, name)
     if not isinstance(item, Number | Nothing) or item == Number("time"):
-        raise fail("wrong-type", f"`sum` adds numbers, but each of these is {describe(item)}", items.span, "try `count`")
+        raise fail(
+            "wrong-type", f"`sum` adds numbers, but each of these is {describe(item)}", items.span, "try `count`"
+        )
     return Term("sum", item if isinstance(item, Number) else Number("zero"), span, (items,))
 
 
@@ -139,7 +143,11 @@ def _percent(name: str, span: Span, value: Term) -> Term:
 
 
 def _text(name: str, span: Span, value: Term) -> Term:
-    return replace_type(value, TEXT, span) if isinstance(value.type, Text) else Term(name, TEXT, span, (value,), value.type)
+    return (
+        replace_type(value, TEXT, span)
+        if isinstance(value.type, Text)
+        else Term(name, TEXT, span, (value,), value.type)
+    )
 
 
 def _random(name: str, span: Span, limit: Term, salt: Term | None = None) -> Term:
@@ -181,5 +189,9 @@ _declare("trim(text)", "the text without surrounding space", _fixed(TEXT, TEXT))
 _declare("split(text, separator)", "the pieces between separators", _fixed(List(TEXT), TEXT, TEXT))
 _declare("join(list, separator)", "the texts in one", _fixed(TEXT, List(TEXT), TEXT))
 _declare("matches(selector, labels)", "whether the labels meet every requirement", _fixed(BOOL, SELECTOR, LABELS))
-_declare("domain(node, key)", "the nodes with this node's value of a label; none if it lacks it", _fixed(List(NODE), NODE, TEXT))
+_declare(
+    "domain(node, key)",
+    "the nodes with this node's value of a label; none if it lacks it",
+    _fixed(List(NODE), NODE, TEXT),
+)
 _declare("desc(x)", "a sort key in reverse", _desc)

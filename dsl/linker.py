@@ -56,7 +56,9 @@ class Linker:
     def clashes(self) -> Iterator[Diagnostic]:
         """Two files that change one thing clash, unless the later extends the earlier."""
         changed = [definition.versions for module in self._applied for definition in module.own.values()]
-        changed += [versions for top in self.blocks for b in (top, *top.parts.values()) for versions in b.entries.values()]
+        changed += [
+            versions for top in self.blocks for b in (top, *top.parts.values()) for versions in b.entries.values()
+        ]
         for *earlier, last in changed:
             for other in earlier[1:]:
                 if other.module is not last.module and other.module not in last.module.ancestors:
@@ -133,7 +135,9 @@ class Linker:
     def _define(self, module: Module, definition: Definition) -> None:
         name = definition.name
         if name in module.own:
-            raise _twice("duplicate-key", f"`{name}` is defined twice", definition.span, module.own[name].span, "rename one")
+            raise _twice(
+                "duplicate-key", f"`{name}` is defined twice", definition.span, module.own[name].span, "rename one"
+            )
         for other in module.inherited(name):
             # A shipped `let` may be newer than the author's. Unused, theirs is reported as a failed override.
             if not other.module.shipped or other.kind == definition.kind == "param":
@@ -200,7 +204,9 @@ class Linker:
     def _add(self, block: Block) -> None:
         for other in self.blocks:
             if (other.kind, other.name) == (block.kind, block.name):
-                mend = f"to change some keys write `override {_title(block)}`; to replace it, `drop {_title(block)}` too"
+                mend = (
+                    f"to change some keys write `override {_title(block)}`; to replace it, `drop {_title(block)}` too"
+                )
                 raise _twice("name-clash", f"`{_title(block)}` is already inherited", block.span, other.span, mend)
         self.blocks.append(block)
 
@@ -253,7 +259,7 @@ def _definition(module: Module, kind: str, head: str) -> Definition:
 
 
 def _blocks(module: Module, under: document.Path) -> Iterator[Block]:
-    holder = module.document.data.get(under[0], {}) if under else module.document.data
+    holder = module.document.data.get(str(under[0]), {}) if under else module.document.data
     for name, kind in block_kinds().items():
         if name in holder:
             places = [(*under, name)] if kind.single else [(*under, name, each) for each in holder[name]]

@@ -28,7 +28,11 @@ def present_in_loop(source: Term, variable: Term) -> Known:
 
 
 def _entry(mapping: Term, key: Term) -> Known:
-    return frozenset({Term("lookup", NOTHING, key.span, (mapping, key)).key}) if isinstance(mapping.type, Map) else frozenset()
+    return (
+        frozenset({Term("lookup", NOTHING, key.span, (mapping, key)).key})
+        if isinstance(mapping.type, Map)
+        else frozenset()
+    )
 
 
 def _with_sources(term: Term) -> Known:
@@ -59,7 +63,10 @@ class MissingFinder:
             case "coalesce":
                 return self.culprit(args[0], known) and self.culprit(args[1], known)
             case "if":
-                parts[1:] = [(args[1], known | present_if(args[0], True)), (args[2], known | present_if(args[0], False))]
+                parts[1:] = [
+                    (args[1], known | present_if(args[0], True)),
+                    (args[2], known | present_if(args[0], False)),
+                ]
             case "and" | "or":
                 parts[1] = (args[1], known | present_if(args[0], term.op == "and"))
             case "each":

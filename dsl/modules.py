@@ -78,7 +78,7 @@ class Module:
         qualifier, _, bare = name.rpartition(".")
         if qualifier:
             module = self.qualifier(qualifier)
-            return module and module.find(bare, span)
+            return module.find(bare, span) if module else None
         if name in self.own:
             return self.own[name]
         found = self.inherited(name)

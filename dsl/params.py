@@ -59,7 +59,9 @@ def constant(checker: "Checker", term: Term, name: str) -> Any:
     return folded.value
 
 
-def _check_range(checker: "Checker", name: str, value: float, type: Number, limits: dict[str, Term], span: Span) -> None:
+def _check_range(
+    checker: "Checker", name: str, value: float, type: Number, limits: dict[str, Term], span: Span
+) -> None:
     bounds: dict[str, Any] = {"percent": {"min": 0, "max": 100}, "duration": {"min": 0}}.get(type.unit, {})
     for key in limits.keys() & {"min", "max"}:
         check_fits(limits[key], type, key)

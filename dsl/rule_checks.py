@@ -34,7 +34,9 @@ class RuleChecker:
                 rule.terms[key] = const(declared.default, BOOL if declared.type == "bool" else INT, block.span)
         top = outer or rule
         if "in" in written:
-            items, variable = rule.loop = self.checker.loop(written["for"].syntax, written["in"].syntax, Scope(written["in"].module))
+            items, variable = rule.loop = self.checker.loop(
+                written["for"].syntax, written["in"].syntax, Scope(written["in"].module)
+            )
             self._verify(items, "in", replace(kind.keys["require"], type=None), known, top)
             names[written["for"].syntax.word] = variable
             known |= present_in_loop(items, variable)
@@ -92,7 +94,9 @@ class RuleChecker:
             value = constant(self.checker, term, key)
             if value is None or not declared.minimum <= value <= (declared.maximum or value):
                 mend = f"keep it from {declared.minimum} to {declared.maximum}"
-                raise fail("out-of-range", f"`{key}` cannot be {'missing' if value is None else value}", term.span, mend)
+                raise fail(
+                    "out-of-range", f"`{key}` cannot be {'missing' if value is None else value}", term.span, mend
+                )
 
 
 def _parsed(node: Syntax) -> Syntax:

@@ -13,7 +13,7 @@ LONGEST_UNROLLED = 256
 
 
 class Simplifier:
-    """Results are shared: terms written alike come back as one object, unless an error would have to tell them apart."""
+    """Terms written alike come back as one object, unless an error would have to tell them apart."""
 
     def __init__(self) -> None:
         self._done: dict[tuple[Any, ...], Term] = {}
@@ -38,7 +38,8 @@ class Simplifier:
     def _rewrite(self, term: Term, bound: Mapping[str, Term]) -> Term:
         match term.op:
             case "var":
-                return bound.get(term.value) or self._make(term, ())
+                term = bound.get(term.value, term)
+                return self._make(term, ()) if term.op == "var" else term
             case "const":
                 return term
             case "named" | "param" | "retyped":
@@ -105,7 +106,9 @@ class Simplifier:
         return const(apply(lambda *all_items: all_items, term, items), term.type, term.span)
 
     def _make(self, like: Term, args: tuple[Term, ...]) -> Term:
-        place = like.span if isinstance(like.type, Number) and like.op not in ("field", "amount", "lookup") else None
+        place = (
+            like.span if isinstance(like.type, Number) and like.op not in ("var", "field", "amount", "lookup") else None
+        )
         identity = (like.op, like.value, place, like.type, *[arg.key if arg.op == "const" else arg for arg in args])
         if identity not in self._shared:
             self._shared[identity] = Term(like.op, like.type, like.span, args, like.value, like.optional)

@@ -102,7 +102,7 @@ def as_map(type: Record) -> Map | None:
         value = value and common(value, member.type)
     if value is None and all(common(AMOUNT, member.type) for _, member in type.fields):
         value = AMOUNT
-    return value and Map(value)
+    return Map(value) if value else None
 
 
 def common(a: Type, b: Type) -> Type | None:

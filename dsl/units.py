@@ -51,7 +51,9 @@ def mismatch(what: str, left: Term, right: Term) -> InputError:
     if not is_units and "add" in what and TEXT in (left.type, right.type):
         mend = "turn the other into text with `text(...)`"
     label = Label(right.span, describe(right.type))
-    return InputError(Diagnostic("unit-mismatch" if is_units else "wrong-type", message, left.span, mend, labels=(label,)))
+    return InputError(
+        Diagnostic("unit-mismatch" if is_units else "wrong-type", message, left.span, mend, labels=(label,))
+    )
 
 
 def unit_mend(wanted: Type, given: Term, other: str = "") -> str | None:
@@ -113,7 +115,9 @@ def arithmetic(symbol: str, left: Term, right: Term, span: Span) -> Term:
     whole = symbol != "/" and all(require_number(side, symbol).whole for side in (left, right))
     if symbol in ("div", "mod") and not whole:
         raise _not_whole(symbol, right if a.whole else left)
-    return Term(ARITHMETIC[symbol], Number(unit, whole), span, (left, right) if whole else (as_float(left), as_float(right)))
+    return Term(
+        ARITHMETIC[symbol], Number(unit, whole), span, (left, right) if whole else (as_float(left), as_float(right))
+    )
 
 
 def _time_unit(symbol: str, a: Unit, b: Unit) -> Unit | None:

@@ -1,0 +1,57 @@
+"""The Python API. Results are the documents that `-o json` prints."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike, fspath
+from typing import Any
+
+from .cluster import load
+from .cluster.model import Snapshot
+from .core.diagnostics import InputError
+from .engine import explaining, simulating
+from .report import documents
+from .tools.inputs import Inputs, assemble, parse_now
+from .tools.policies import Profiles, load_profiles
+
+__all__ = ["InputError", "explain", "load_policy", "load_snapshot", "simulate"]
+Location = str | PathLike[str]
+
+
+def load_policy(policy: Location, *, params: Mapping[str, str] | None = None, profile: str | None = None) -> Profiles:
+    """A shipped name, a policy file or a scheduler config. `params` are written as after `--set`."""
+    return load_profiles(fspath(policy), [f"{name}={value}" for name, value in (params or {}).items()], profile)
+
+
+def load_snapshot(*paths: Location) -> Snapshot:
+    """What `-c` takes. Running a policy does not change the snapshot, so it can be used again."""
+    return load.load_snapshot([fspath(path) for path in paths])
+
+
+def explain(
+    pod: Location, snapshot: Snapshot, policy: Profiles | None = None, *, now: str | None = None, seed: int = 0
+) -> dict[str, Any]:
+    """`pod` is a manifest's path, or `namespace/name`."""
+    inputs = _inputs([pod], snapshot, policy, now, seed)
+    result = explaining.explain(inputs.placer(), inputs.workloads)
+    return documents.explanations_document(result.decisions, inputs.warnings + result.warnings)
+
+
+def simulate(
+    workloads: Location | Sequence[Location],
+    snapshot: Snapshot,
+    policy: Profiles | None = None,
+    *,
+    now: str | None = None,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """With no workloads, places the snapshot's pending pods."""
+    inputs = _inputs([workloads] if isinstance(workloads, str | PathLike) else workloads, snapshot, policy, now, seed)
+    result = simulating.simulate(inputs.placer(), inputs.pods)
+    return documents.simulation_document(result, inputs.warnings + result.warnings)
+
+
+def _inputs(
+    paths: Sequence[Location], snapshot: Snapshot, policy: Profiles | None, now: str | None, seed: int
+) -> Inputs:
+    return assemble(
+        snapshot, [fspath(path) for path in paths], policy, takes_pending=True, now=parse_now(now), seed=seed
+    )

@@ -1,0 +1,53 @@
+"""The `schedpolicy` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from .commands import authoring, deciding
+from .commands.options import warn
+from .core.diagnostics import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(deciding.explain)
+app.command()(deciding.simulate)
+app.command("eval", context_settings={"ignore_unknown_options": True})(deciding.evaluate)
+app.command()(authoring.lint)
+app.command()(authoring.rules)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"schedpolicy {version('schedpolicy')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Kubernetes scheduling policy as data.
+
+    Exit status: 0 fine, 1 the answer is no, 2 unusable input.
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="schedpolicy")
+    except InputError as error:
+        warn(error.diagnostics)
+        sys.exit(2)

@@ -1,0 +1,155 @@
+"""One decision: filter, search, score, and failing that, preempt. Every policy runs through this."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..cluster.model import Pod
+from ..core.diagnostics import Diagnostic
+from ..dsl.policy import Policy, Rule
+from ..dsl.terms import Fault
+from .columns import MISSING, Array, Column
+from .filters import STAGES, Filter, holds
+from .memos import Variables
+from .messages import availability, first_reasons
+from .notes import Notes
+from .preemption import Preemption, Preemptor
+from .program import Program
+from .scores import Broken, Ranking, Scorer
+from .search import Cursor, Search, Walk, required
+from .trials import NO_ROWS, Trial
+from .world import World
+
+
+@dataclass(slots=True)
+class Decision:
+    pod: Pod
+    variables: Variables
+    feasible: Array  # a mask, whether or not the walk came by
+    nominees: dict[int, int]
+    walk: Walk
+    outcome: str = "unschedulable"
+    node: int | None = None
+    took_nominated: bool = False
+    ranking: Ranking | None = None
+    broken: dict[int, tuple[Rule, Fault]] = field(default_factory=dict)  # nodes on which scoring failed
+    reasons: Counter[str] | None = None
+    message: str | None = None
+    preemption: Preemption | None = None
+
+
+class Scheduler:
+    """A policy, ready to decide for the pods of one world. Deciding changes nothing but the search's cursor."""
+
+    def __init__(self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True) -> None:
+        self.policy, self.world = policy, world
+        program = self.program = Program(world, policy.simplifier)
+        filters = [Filter(rule, program) for rule in policy.of_kind("filter") if use_filters]
+        self.filters = sorted(filters, key=lambda one: STAGES.index(one.stage))
+        self.scorer = Scorer(policy.of_kind("score"), policy.of_kind("tiebreak"), program)
+        self.notes = Notes(policy.of_kind("note"), program)
+        search, preempt = (policy.single(kind) if use_filters else None for kind in ("search", "preempt"))
+        self.search = Search(search, program, cursor) if search else None
+        self.preemptor = Preemptor(preempt, self.filters, program) if preempt else None
+        self.faults: dict[Fault, Diagnostic] = {}
+        self._everywhere = np.ones(len(world.nodes), bool)
+
+    def decide(self, pod: Pod, chance: int) -> Decision:
+        """Call this under `raising_float_errors`. `chance` feeds `random`."""
+        self.program.forget_reads()
+        variables = self.world.variables(pod=pod, node=self.world.all_nodes, chance=chance)
+        feasible, eligible = self._filter(variables)
+        if nominees := self._nominees(variables):
+            failing = Trial(self.program, self.filters, Filter.failing, variables, nominees).as_it_stands()
+            feasible = feasible & ~np.any(failing, axis=0)
+        decision = Decision(pod, variables, feasible, nominees, Walk(NO_ROWS, 0))
+        self._walk(decision, eligible)
+        self._rank(decision)
+        if decision.node is None:
+            self._fail(decision)
+        elif self.search:
+            self.search.selected = decision.node
+        return decision
+
+    def verdicts(self, decision: Decision) -> list[Array]:
+        """For each filter and node, an index into that filter's `verdicts`."""
+        return Trial(self.program, self.filters, Filter.judge, decision.variables, decision.nominees).as_it_stands()
+
+    def _filter(self, variables: Variables) -> tuple[Array, Array | None]:
+        """The feasible nodes, and the nodes that are left to search, if that is not all."""
+        feasible, eligible, size = self._everywhere, None, len(self._everywhere)
+        for one in self.filters:
+            passes = self.program.evaluate(one.passes, variables, size)
+            if passes is not True:
+                if passes.__class__ is not Column or passes.flaw is not None:
+                    self._warn_of_faults(one.rule, passes)
+                feasible = holds(passes, size) if feasible is self._everywhere else feasible & holds(passes, size)
+                eligible = eligible if one.stage == "node" else feasible
+        return feasible, eligible
+
+    def _nominees(self, variables: Variables) -> dict[int, int]:
+        if not (self.search and self.world.nominations):
+            return {}
+        world, own = self.world, self.world.row_of(variables["pod"])
+        waiting = np.array([pod for pod in world.nominations if pod != own], np.intp)
+        bound = {**variables, "nominee": world.some_pods(waiting)}
+        yields = len(waiting) and self.program.evaluate(self.search.rule.terms["yields_to"], bound, len(waiting))
+        return {pod: world.nominations[pod] for pod in waiting[holds(yields, len(waiting))].tolist()}
+
+    def _walk(self, decision: Decision, eligible: Array | None) -> None:
+        search, feasible = self.search, decision.feasible
+        if search is None:
+            decision.walk = Walk(feasible.nonzero()[0], len(feasible))
+            return
+        nominated = self.world.node_rows.get(decision.pod.nominated_node)
+        if nominated is not None and feasible[nominated]:
+            decision.took_nominated = required(self.program, search.rule.terms["nominated_first"], decision.variables)
+        if decision.took_nominated:
+            search.skip(decision.variables)
+            decision.walk = Walk(np.array([nominated]), 1, np.array([nominated]))
+        else:
+            decision.walk = search.walk(decision.variables, feasible, eligible)
+
+    def _rank(self, decision: Decision) -> None:
+        rows = decision.walk.kept
+        while len(rows) and decision.ranking is None:
+            try:
+                ranking = decision.ranking = self.scorer.rank(decision.variables, rows)
+                decision.outcome, decision.node = "bind", int(rows[ranking.winner])
+            except Broken as broken:
+                decision.broken |= broken.faults
+                rows = np.setdiff1d(rows, list(broken.faults))
+                for row, (rule, fault) in broken.faults.items():
+                    self._warn(rule, fault, row)
+
+    def _fail(self, decision: Decision) -> None:
+        size, verdicts = len(self.world.nodes), self.verdicts(decision)
+        reasons, final = first_reasons(self.filters, verdicts) if self.filters else (Counter(), ~self._everywhere)
+        reasons.update(str(fault) for _, fault in decision.broken.values())
+        decision.reasons = reasons
+        stages = zip(self.filters, verdicts, strict=True)
+        refusal = next((one.verdicts[codes[0]][0] for one, codes in stages if one.stage == "pod" and codes.all()), None)
+        refused = bool(refusal and refusal.final)
+        notes = self.notes.general({**decision.variables, "refused": refused})
+        remarks = [note.text for note in notes if note.level == "failure"]
+        if self.preemptor and not (refused and remarks):  # upstream stops at the plugin that made the remark
+            attempt = self.preemptor.attempt(decision.variables, final | decision.feasible, decision.nominees)
+            decision.preemption, decision.node = attempt, attempt.node
+            remarks.append(f"preemption: {attempt.refusal or availability(size, attempt.reasons)}")
+        if decision.node is not None:
+            decision.outcome, remarks = "preempt", []
+        decision.message = f"{availability(size, refusal.reason if refusal else reasons)} {', '.join(remarks)}".rstrip()
+
+    def _warn_of_faults(self, rule: Rule, passes: object) -> None:
+        if isinstance(passes, Fault):
+            self._warn(rule, passes, 0)
+        elif isinstance(passes, Column) and passes.flaw is not None:
+            for code, row in zip(*np.unique(passes.flaw, return_index=True), strict=True):
+                if code > MISSING:
+                    self._warn(rule, passes.at(row), row)
+
+    def _warn(self, rule: Rule, fault: Fault, row: int) -> None:
+        message = f"{fault.message} in {rule.kind} `{rule.name}`, first on node `{self.world.nodes[row].name}`"
+        mend = "each node on which this happens is rejected; guard it with `if`"
+        self.faults.setdefault(fault, Diagnostic("arithmetic", message, fault.span, mend, "warning"))

@@ -1,0 +1,51 @@
+"""Evaluates one expression against a snapshot, for each node if it reads `node`."""
+
+from ..cluster.model import Pod, Snapshot
+from ..core.diagnostics import fail, suggest
+from ..dsl.display import show
+from ..dsl.policy import Policy
+from ..dsl.terms import Fault, Term
+from ..dsl.types import spell
+from .arithmetic import raising_float_errors
+from .columns import Value, as_column
+from .inspection import Inspector, one_row
+from .program import Program
+from .results import Evaluated, Evaluation
+from .tracing import Tracer
+from .world import World
+
+
+def evaluate(
+    policy: Policy, term: Term, snapshot: Snapshot, pod: Pod | None, node: str | None, now: int | None, seed: int
+) -> Evaluation:
+    world = World(snapshot, [pod] if pod else [], now)
+    variables = world.variables(node=world.all_nodes, feasible=world.members(world.all_nodes.data), chance=seed)
+    variables |= {"pod": pod} if pod else {}
+    for name in sorted(term.free - variables.keys()):
+        mend = "name one with `--pod`" if name == "pod" else "it exists only inside its block"
+        raise fail("unknown-name", f"this expression reads `{name}`", term.span, mend)
+    if node is not None and node not in world.node_rows:
+        raise fail("unknown-name", f"the snapshot has no node `{node}`", help=suggest(node, world.node_rows))
+    program, size = Program(world, policy.simplifier), len(world.nodes) if "node" in term.free else 1
+    with raising_float_errors():
+        values = as_column(program.evaluate(term, variables, len(world.nodes)), term.type, size, world.tables).to_list()
+        rows = [world.node_rows[node]] if node and "node" in term.free else range(size)
+        at = Inspector(program, one_row(variables, rows[0]))
+        names = [world.nodes[row].name if "node" in term.free else None for row in rows]
+        type = at.type_of(term)
+        results = [
+            Evaluated(name, _plain(values[row]), show(values[row], type), isinstance(values[row], Fault))
+            for name, row in zip(names, rows, strict=True)
+        ]
+        return Evaluation(spell(type), results, Tracer().step(term, at) if node else None)
+
+
+def _plain(value: Value) -> Value:
+    """As JSON holds it."""
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, int | float | str | None):
+        return value
+    return None if isinstance(value, Fault) else getattr(value, "key", None) or getattr(value, "name", "cluster")

@@ -1,0 +1,125 @@
+"""Where each declared field gets its value. A field that is not named here is the model's attribute."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..cluster import relations
+from ..core.frozen import Frozen, Record
+from ..dsl.fields import ENTITIES
+from ..dsl.types import Type
+from .columns import Array, Column, Groups, Pool, Value, column_of
+
+if TYPE_CHECKING:
+    from .world import World
+
+_AFFINITIES = attrgetter("affinity", "anti_affinity", "preferred_affinity", "preferred_anti_affinity")
+
+
+@dataclass(frozen=True)
+class Fact:
+    of_one: Callable[[Any], Value]
+    of_rows: Callable[[Array], Column]
+    changes: bool = False  # as pods are placed
+
+
+class _LivePool(Pool):
+    """Its codes are rows of nodes."""
+
+    changes = True
+
+    def __init__(self, world: "World") -> None:
+        super().__init__((), world.tables)
+        self.world, self.size = world, len(world.nodes)
+
+
+class _PodsByNode(_LivePool):
+    def value(self, code: int) -> Value:
+        return tuple(self.world.pods[row] for row in self.world.state.pods_on(np.array([code]))[0])
+
+    def groups_of(self, codes: Array, item: Type) -> Groups:
+        pods, owner = self.world.state.pods_on(codes)
+        return Groups(owner, Column(pods, pool=self.tables["Pod"]), len(codes))
+
+
+class _TotalsByNode(_LivePool):
+    def __init__(self, world: "World", field: str) -> None:
+        super().__init__(world)
+        self.field = field
+
+    def value(self, code: int) -> Value:
+        totals: Counter[str] = Counter()
+        for row in self.world.state.pods_on(np.array([code]))[0]:
+            totals.update(getattr(self.world.pods[row], self.field))
+        return Frozen(+totals)
+
+    def entries(self, key: str, default: int | None, type: Type, codes: Array) -> Column:
+        totals = self.world.state.totals(self.field, key).take(codes)
+        return totals if default == 0 else totals.flawed((totals.data == 0).astype(np.int32))
+
+
+def _live(world: "World", of_rows: Callable[[Array], Column]) -> Fact:
+    return Fact(lambda node: of_rows(np.array([world.row_of(node)])).at(0), of_rows, changes=True)
+
+
+def _pooled(pool: _LivePool) -> Fact:
+    return _live(pool.world, lambda rows: Column(rows, pool=pool))
+
+
+def _images(world: "World") -> Record:
+    sizes: dict[str, int] = {}
+    holders: Counter[str] = Counter()
+    for node in reversed(world.nodes):
+        sizes |= node.images
+        holders.update(node.images.keys())
+    return Frozen((name, Frozen(size=size, holders=holders[name])) for name, size in sizes.items())
+
+
+def _affinity_keys(world: "World") -> tuple[str, ...]:
+    kinds = {id(terms): terms for pod in world.pods for terms in _AFFINITIES(pod) if terms}
+    return tuple(sorted({term["key"] for terms in kinds.values() for term in terms}))
+
+
+_LIVE: dict[tuple[str, str], Callable[["World"], Fact]] = {
+    ("Node", "pods"): lambda world: _pooled(_PodsByNode(world)),
+    ("Node", "requested"): lambda world: _pooled(_TotalsByNode(world, "requests")),
+    ("Node", "padded_requested"): lambda world: _pooled(_TotalsByNode(world, "padded_requests")),
+    ("Node", "pod_count"): lambda world: _live(
+        world, lambda rows: Column(world.state.pod_counts[rows], bound=len(world.pods))
+    ),
+}
+_COMPUTED: dict[tuple[str, str], Callable[["World", Any], Value]] = {
+    ("Pod", "namespace_labels"): lambda world, pod: relations.namespace_labels(world.snapshot, pod.namespace),
+    ("Pod", "sibling_selector"): lambda world, pod: relations.sibling_selector(world.snapshot, pod),
+    ("Pod", "bound_at"): lambda world, pod: world.now if pod.scheduled_at is None else pod.scheduled_at,
+    ("Pod", "nominated_node"): lambda world, pod: world.node_named(pod.nominated_node),
+    ("Node", "position"): lambda world, node: world.given_positions[node],
+    ("Node", "fields"): lambda world, node: Frozen({"metadata.name": node.name}),
+    ("Cluster", "size"): lambda world, _: len(world.nodes),
+    ("Cluster", "nodes"): lambda world, _: world.members(world.all_nodes.data),
+    ("Cluster", "images"): lambda world, _: _images(world),
+    ("Cluster", "affinity_keys"): lambda world, _: _affinity_keys(world),
+}
+
+
+def build_fact(world: "World", entity: str, name: str) -> Fact:
+    if live := _LIVE.get((entity, name)):
+        return live(world)
+    of_one: Callable[[Any], Value] = attrgetter(name)
+    if compute := _COMPUTED.get((entity, name)):
+        known: dict[Any, Value] = {}
+        of_one = lambda owner: known[owner] if owner in known else known.setdefault(owner, compute(world, owner))  # noqa: E731
+    type, whole = ENTITIES[entity][name].type, list[Column]()
+
+    def of_rows(rows: Array) -> Column:
+        if entity not in world.tables:
+            return column_of([of_one(world)], type, world.tables).take(rows * 0)
+        if not whole:
+            whole.append(column_of(list(map(of_one, world.tables[entity].values)), type, world.tables))
+        return whole[0] if rows is world.all_nodes.data and entity == "Node" else whole[0].take(rows)
+
+    return Fact(of_one, of_rows)

@@ -1,0 +1,45 @@
+"""`note` blocks: remarks that a policy makes about its own answer."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..dsl.policy import Rule
+from ..dsl.terms import Term, const
+from ..dsl.types import TEXT
+from .columns import MISSING, Array, as_column
+from .memos import Variables
+from .program import Program
+from .results import Note
+
+
+class Notes:
+    def __init__(self, rules: Sequence[Rule], program: Program) -> None:
+        self.program = program
+        self._terms = {rule: _text_if_it_applies(rule) for rule in rules}
+        # Most notes are about settings, and fold to nothing.
+        simplified = {rule: program.simplifier.simplify(term) for rule, term in self._terms.items()}
+        self._terms = {rule: term for rule, term in simplified.items() if term.op != "const" or term.value is not None}
+
+    def general(self, variables: Variables) -> Iterator[Note]:
+        for rule, term in self._terms.items():
+            if term.free <= variables.keys() and "node" not in term.free:
+                text = self.program.evaluate(term, variables)
+                if text is not None:
+                    yield Note(rule.words["level"], str(text))
+
+    def on_nodes(self, variables: Variables, of_interest: Array) -> Iterator[Note]:
+        """Warnings hold for any node. What merely explains is given for the nodes `of_interest`."""
+        world = self.program.world
+        for rule, term in self._terms.items():
+            rows = of_interest if rule.words["level"] == "info" else world.all_nodes.data
+            if term.free <= variables.keys() and "node" in term.free and len(rows):
+                value = self.program.evaluate(term, {**variables, "node": world.some_nodes(rows)}, len(rows))
+                texts = as_column(value, TEXT, len(rows), world.tables)
+                for place in np.arange(len(rows)) if texts.flaw is None else np.flatnonzero(texts.flaw != MISSING):
+                    yield Note(rule.words["level"], str(texts.at(place)), world.nodes[rows[place]].name)
+
+
+def _text_if_it_applies(rule: Rule) -> Term:
+    text, when = rule.terms["text"], rule.terms.get("when")
+    return Term("if", TEXT, text.span, (when, text, const(None, TEXT, text.span))) if when else text

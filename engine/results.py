@@ -1,0 +1,209 @@
+"""What the engine answers, as plain data for `report`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..core.diagnostics import Diagnostic
+
+Number = int | float
+
+
+@dataclass(frozen=True)
+class Note:
+    level: str
+    text: str
+    node: str | None = None
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.level in ("warning", "not_evaluated")
+
+    def __str__(self) -> str:
+        return f"{self.node}: {self.text}" if self.node else self.text
+
+
+@dataclass(frozen=True)
+class Failure:
+    rule: str
+    reasons: tuple[str, ...]
+
+
+@dataclass
+class NodeResult:
+    name: str
+    status: str  # feasible, rejected or unexamined
+    tier: str | None = None
+    failures: list[Failure] = field(default_factory=list)
+    scores: dict[str, Number] = field(default_factory=dict)
+    total: Number | None = None
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """The nodes that one rule rejected for one reason."""
+
+    rule: str
+    reason: str
+    count: int
+    example: str  # the nearest miss, if the rule measures something
+    detail: str | None
+    is_nearest: bool
+
+
+@dataclass
+class Step:
+    """One value in a calculation, and the values that it came from."""
+
+    text: str
+    value: str
+    formula: str | None = None
+    remark: str | None = None
+    steps: list["Step"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Working:
+    """How one rule came to its result on one node."""
+
+    kind: str
+    rule: str
+    place: str
+    result: str
+    steps: list[Step]
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class NodeWorkings:
+    node: NodeResult
+    workings: list[Working]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Why one node came before another."""
+
+    winner: str
+    loser: str
+    margin: Number
+    by_rule: dict[str, Number]  # largest first; equal scores are left out
+    tiebreak: str | None  # the key that settled equal totals; with none, the name did
+
+
+@dataclass(frozen=True)
+class Sample:
+    examined: int
+    start: int
+    better_nodes: list[str] | None  # unscored, yet ahead of the winner if all are scored; None if that fails
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A node on which preemption would work."""
+
+    node: str
+    victims: list[str]
+    keys: list[str]  # its `nodes_by` values
+
+
+@dataclass(frozen=True)
+class Eviction:
+    pod: str
+    keys: list[str]
+    evicted: bool
+    breaks_budget: bool
+
+
+@dataclass(frozen=True)
+class PreemptionResult:
+    node_keys: list[str]  # the source of `nodes_by`
+    candidates: list[Candidate]  # the best few, best first
+    candidate_count: int
+    tied: int
+    victim_keys: list[str]
+    pods: list[Eviction]  # on the chosen node, in the order in which they were put back
+
+
+@dataclass
+class Explanation:
+    pod: str
+    policy: str
+    outcome: str
+    node: str | None
+    message: str | None = None
+    victims: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    current_node: str | None = None  # where the snapshot has this pod
+    # The rest is filled in only where the decision is explained in full.
+    nodes: list[NodeResult] | None = None
+    ranked: list[NodeResult] = field(default_factory=list)  # the scored nodes, best first
+    weights: dict[str, int] = field(default_factory=dict)
+    tied: int = 1
+    lead: Lead | None = None
+    rejections: list[Rejection] = field(default_factory=list)
+    sample: Sample | None = None
+    preemption: PreemptionResult | None = None
+    workings: NodeWorkings | None = None
+
+
+@dataclass
+class Explanations:
+    decisions: list[Explanation]
+    now: int
+    warnings: list[Diagnostic]
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    node: str | None
+    value: object
+    shown: str
+    failed: bool
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    type: str
+    results: list[Evaluated]
+    working: Step | None
+
+
+@dataclass(slots=True)
+class Placement:
+    pod: str
+    outcome: str
+    node: str | None
+    examined: int
+    message: str | None = None
+    reasons: tuple[str, ...] = ()
+    victims: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Allocation:
+    requested: int
+    allocatable: int
+    histogram: list[int]  # the nodes that have the resource, by tenths of it requested
+
+
+@dataclass(frozen=True)
+class Summary:
+    placed: int
+    unplaced: int
+    evicted: int
+    nodes: int
+    nodes_used: int
+    nodes_examined: int
+    unplaced_by_reason: dict[str, list[str]]
+    allocation: dict[str, Allocation]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    placements: list[Placement]
+    summary: Summary
+    policies: list[str]
+    notes: list[Note]
+    explanation: Explanation | None
+    now: int
+    warnings: list[Diagnostic]

@@ -1,0 +1,123 @@
+"""Which pod is on which node, and the sums that follow. Every change stamps its node, so that memos can catch up."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..cluster.model import Pod
+from ..core.diagnostics import fail
+from ..core.quantities import INT64_MAX
+from ..dsl.types import AMOUNT, RESOURCES
+from .columns import Array, Column, column_of
+
+NOWHERE = -1
+
+
+class State:
+    def __init__(self, pods: Sequence[Pod], node_of: Array, node_count: int) -> None:
+        self.pods = pods
+        self.node_of = node_of
+        self.version = 0
+        placed = np.flatnonzero(node_of != NOWHERE)
+        self.pod_counts = np.bincount(node_of[placed], minlength=node_count)
+        self._stamps = np.zeros(node_count, np.int64)
+        self._changed: dict[int, Array] = {}
+        # A lifted pod stays listed under its node, so that lifting and restoring many is pure NumPy.
+        self._listed_under = node_of.copy()
+        by_node = placed[np.argsort(node_of[placed], kind="stable")]
+        self._listed: list[Array] = np.split(by_node, np.cumsum(self.pod_counts)[:-1])
+        self._listed_counts = self.pod_counts.copy()
+        self._arrivals: dict[int, list[int]] = {}  # placed, but not yet listed
+        self._amounts: dict[str, Column] = {}
+        self._ledgers: dict[tuple[str, str], tuple[Array, Column]] = {}
+
+    def changed_since(self, version: int) -> Array:
+        if version not in self._changed:
+            self._changed[version] = (self._stamps > version).nonzero()[0]
+        return self._changed[version]
+
+    def touch(self, nodes: int | Array) -> None:
+        self.version += 1
+        self._stamps[nodes] = self.version
+        self._changed.clear()
+
+    def place(self, pod: int, node: int) -> None:
+        if self._listed_under[pod] != node:
+            self._unlist(pod)
+            self._listed_under[pod] = node
+            self._arrivals.setdefault(node, []).append(pod)
+        self.node_of[pod] = node
+        self.pod_counts[node] += 1
+        for (_, resource), (amounts, totals) in self._ledgers.items():
+            total = totals.data.item(node) + amounts.item(pod)
+            if total > totals.bound:
+                totals.bound = _within_range(total, resource)
+            totals.data[node] = total
+        self.touch(node)
+
+    def lift(self, pods: Array) -> None:
+        self._shift(pods, -1)
+        self.node_of[pods] = NOWHERE
+
+    def restore(self, pods: Array) -> None:
+        """Puts lifted pods back where they were."""
+        self.node_of[pods] = self._listed_under[pods]
+        self._shift(pods, 1)
+
+    def _shift(self, pods: Array, sign: int) -> None:
+        nodes = self.node_of[pods]
+        np.add.at(self.pod_counts, nodes, sign)
+        for amounts, totals in self._ledgers.values():
+            np.add.at(totals.data, nodes, amounts[pods] * sign)
+            if sign > 0:
+                totals.tighten()
+        self.touch(nodes)
+
+    def _unlist(self, pod: int) -> None:
+        if (node := self._listed_under[pod]) != NOWHERE:
+            self._list_arrivals()
+            self._listed[node] = self._listed[node][self._listed[node] != pod]
+            self._listed_counts[node] -= 1
+
+    def _list_arrivals(self) -> None:
+        for node, pods in self._arrivals.items():
+            listed = self._listed[node] = np.concatenate((self._listed[node], pods))
+            listed.sort()
+            self._listed_counts[node] = len(listed)
+        self._arrivals.clear()
+
+    def pods_on(self, nodes: Array) -> tuple[Array, Array]:
+        """The pods of these nodes, in the snapshot's order, and for each the index of its node in `nodes`."""
+        self._list_arrivals()
+        pods = np.concatenate([nodes[:0], *map(self._listed.__getitem__, nodes.tolist())])
+        owner = np.repeat(np.arange(len(nodes)), self._listed_counts[nodes])
+        if len(pods) == self.pod_counts[nodes].sum():
+            return pods, owner
+        present = self.node_of[pods] != NOWHERE
+        return pods[present], owner[present]
+
+    def totals(self, field: str, resource: str) -> Column:
+        """Each node's sum of one resource of its pods' `field`. The array is live."""
+        if (field, resource) not in self._ledgers:
+            amounts, placed = self.amounts(field, resource), np.flatnonzero(self.node_of != NOWHERE)
+            exact = amounts.bound * int(self.pod_counts.max(initial=0)) <= INT64_MAX
+            sums = np.zeros(len(self.pod_counts), np.int64 if exact else object)
+            np.add.at(sums, self.node_of[placed], amounts.data[placed].astype(sums.dtype))
+            bound = _within_range(int(sums.max(initial=0)), resource)
+            self._ledgers[field, resource] = amounts.data, Column(sums.astype(np.int64), bound=bound)
+        return self._ledgers[field, resource][1]
+
+    def amounts(self, field: str, resource: str) -> Column:
+        """One resource of every pod's `field`."""
+        if field not in self._amounts:
+            self._amounts[field] = column_of([getattr(pod, field) for pod in self.pods], RESOURCES, {})
+        maps = self._amounts[field]
+        assert maps.pool
+        return maps.pool.entries(resource, 0, AMOUNT, maps.data)
+
+
+def _within_range(total: int, resource: str) -> int:
+    if total > INT64_MAX:
+        message = f"the pods of one node request more `{resource}` than 64 bits hold"
+        raise fail("out-of-range", message, help="look for a request with a wrong suffix")
+    return total

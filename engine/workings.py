@@ -1,0 +1,95 @@
+"""Every rule's arithmetic on one node."""
+
+import numpy as np
+
+from ..core.quantities import show_number
+from ..dsl.policy import Rule
+from ..dsl.types import Number
+from .columns import Array, value_at
+from .cycle import Decision, Scheduler
+from .filters import Filter, Finding
+from .inspection import Inspector, one_row
+from .near_misses import ORDERINGS
+from .results import Step, Working
+from .scores import Ranking, Scored
+from .tracing import Tracer
+
+
+def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:
+    found = [
+        _filter(one, one.verdicts[codes[row]], decision, row)
+        for one, codes in zip(scheduler.filters, verdicts, strict=True)
+    ]
+    ranking, world = decision.ranking, scheduler.world
+    if row in decision.broken:
+        rule, fault = decision.broken[row]
+        at = Inspector(
+            scheduler.program, {**one_row(decision.variables, row), "feasible": world.members(decision.walk.kept)}
+        )
+        steps = [Tracer().step(rule.terms["value"], at)] if "value" in rule.terms else []
+        found.append(Working(rule.kind, rule.name, rule.span.place, str(fault), steps, failed=True))
+    elif ranking and row in ranking.rows:
+        place = int(np.searchsorted(ranking.rows, row))
+        found += [
+            _score(scored, ranking, place) for scored in ranking.scored if value_at(scored.weighted, place) is not None
+        ]
+    return found
+
+
+def place_of(rule: Rule, key: str) -> str:
+    """Where the rule's main key stands, which after an override is in another file."""
+    return rule.terms[key].span.place if key in rule.terms else rule.span.place
+
+
+def _filter(one: Filter, findings: tuple[Finding, ...], decision: Decision, row: int) -> Working:
+    rows, tracer = np.array([row]), Tracer()
+    if findings:
+        tried = [(finding.check, finding.item) for finding in findings]
+    else:  # of a passing filter, only what measures something is worth a reader's time
+        checks = [check for check in one.checks if _measures(check) or not one.rule.block.module.shipped]
+        tried = [(check, item) for check in checks for item, _ in one.items(check, decision.variables, rows)]
+    steps = []
+    for check, item in tried:
+        at = Inspector(one.program, one.bind(check, item, decision.variables, rows))
+        guards = [block.terms["when"] for block in dict.fromkeys((one.rule, check)) if "when" in block.terms]
+        deciding = next((guard for guard in guards if at.value(guard) is not True), check.terms["require"])
+        if deciding is check.terms["require"] or not one.rule.block.module.shipped or findings:
+            step = tracer.step(deciding, at)
+            step.text = f"when: {step.text}" if deciding in guards else step.text
+            step.text = f"{item}: {step.text}" if isinstance(item, str) else step.text
+            if step.value == "missing":
+                step.remark = f'so if_missing: "{one.rule.words.get("if_missing")}" decides'
+            steps.append(step)
+    result = ", ".join(dict.fromkeys(finding.reason for finding in findings)) or "passes"
+    place = place_of(tried[0][0] if findings else one.rule, "require")
+    return Working("filter", one.name, place, result, steps, failed=bool(findings))
+
+
+def _measures(check: Rule) -> bool:
+    parts = check.terms["require"].walk()
+    reads_amounts = any(part.op in ("amount", "lookup") and isinstance(part.type, Number) for part in parts)
+    return reads_amounts and any(part.op in ORDERINGS for part in check.terms["require"].walk())
+
+
+def _score(scored: Scored, ranking: Ranking, place: int) -> Working:
+    score, tracer = scored.score, Tracer()
+    known = {
+        "value": scored.raw,
+        "lowest": scored.lowest,
+        "highest": scored.highest,
+        "feasible": ranking.variables["feasible"],
+    }
+    at = Inspector(score.program, one_row({**ranking.variables, **known}, place))
+    keys = (
+        ["among"]
+        if score.among and at.value(score.among) is False
+        else ["value", *["normalize"] * bool(score.normalize)]
+    )
+    steps: list[Step] = [_labelled(key, tracer.step(score.rule.terms[key], at)) for key in keys]
+    weighted = value_at(scored.weighted, place)
+    product = f"{show_number(weighted / score.weight)} × {score.weight} = " if score.weight > 1 else ""
+    return Working("score", score.name, place_of(score.rule, "value"), product + show_number(weighted), steps)
+
+
+def _labelled(key: str, step: Step) -> Step:
+    return Step(key, step.value, step.formula or step.text, step.remark, step.steps)

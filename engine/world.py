@@ -1,0 +1,124 @@
+"""A snapshot as columns, with the pods that are to be placed on it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from ..cluster import relations
+from ..cluster.model import Budget, Node, Pod, Snapshot
+from ..dsl.terms import Fault
+from ..dsl.types import NODE, TEXT, Entity, List, Type
+from .columns import Array, Column, Groups, ListPool, Members, Pool, Value, as_column, column_of
+from .facts import Fact, build_fact
+from .state import NOWHERE, State
+
+
+class World:
+    """Nodes are in name order, so the lowest row wins a tie."""
+
+    def __init__(self, snapshot: Snapshot, incoming: Sequence[Pod], now: int | None = None) -> None:
+        self.snapshot: Snapshot = snapshot
+        self.now: int = (snapshot.observed_at or 0) if now is None else now
+        self.nodes: list[Node] = sorted(snapshot.nodes, key=attrgetter("name"))
+        self.node_rows = {node.name: row for row, node in enumerate(self.nodes)}
+        arriving = set(incoming)
+        present = [pod for pod in snapshot.pods if pod not in arriving]
+        self.pods: list[Pod] = [*present, *incoming]
+        self._incoming_rows = {pod: row for row, pod in enumerate(incoming, len(present))}
+        node_of = [self.node_rows.get(pod.node_name, NOWHERE) for pod in present] + [NOWHERE] * len(incoming)
+        self.state: State = State(self.pods, np.array(node_of, np.intp), len(self.nodes))
+        # The node of each pending pod that an earlier preemption made room for.
+        self.nominations = {
+            row: self.node_rows[pod.nominated_node]
+            for row, pod in enumerate(self.pods)
+            if pod.nominated_node in self.node_rows and node_of[row] == NOWHERE
+        }
+        self.disruptions: Counter[Budget] = Counter()
+        self.tables: dict[str, Pool] = {}
+        self.tables |= {"Node": Pool(self.nodes, self.tables), "Pod": Pool(self.pods, self.tables)}
+        self._every_row = {table: Column(np.arange(table.size), pool=table) for table in self.tables.values()}
+        self.all_nodes: Column = self._every_row[self.tables["Node"]]
+        self._facts: dict[tuple[str, str], Fact] = {}
+        self._domains: dict[str, Column] = {}
+
+    @cached_property
+    def given_positions(self) -> dict[Node, int]:
+        return {node: position for position, node in enumerate(self.snapshot.nodes)}
+
+    def node_named(self, name: str) -> Node | None:
+        return self.nodes[self.node_rows[name]] if name in self.node_rows else None
+
+    def evict(self, pods: Array) -> None:
+        """Takes pods away for good, and draws on the budgets that cover them."""
+        self.state.lift(pods)
+        for pod in map(self.pods.__getitem__, pods.tolist()):
+            self.disruptions.update(budget for budget in self.snapshot.budgets if relations.covers(budget, pod))
+
+    def every_row(self, table: Pool) -> Column:
+        return self._every_row[table]
+
+    def row_of(self, thing: Node | Pod) -> int:
+        if isinstance(thing, Node):
+            return self.node_rows[thing.name]
+        row = self._incoming_rows.get(thing)
+        return self.tables["Pod"].codes[thing] if row is None else row
+
+    def some_nodes(self, rows: Array) -> Column:
+        return Column(rows, pool=self.tables["Node"])
+
+    def some_pods(self, rows: Array) -> Column:
+        return Column(rows, pool=self.tables["Pod"])
+
+    def members(self, rows: Array) -> Members:
+        nodes = Members(map(self.nodes.__getitem__, rows.tolist()))
+        nodes.column = self.all_nodes if rows is self.all_nodes.data else self.some_nodes(rows)
+        return nodes
+
+    def variables(self, **more: Value) -> dict[str, Value]:
+        return {"cluster": self, "now": self.now, **more}
+
+    def fact(self, owner: Type, name: str) -> Fact:
+        assert isinstance(owner, Entity)
+        if (owner.name, name) not in self._facts:
+            self._facts[owner.name, name] = build_fact(self, owner.name, name)
+        return self._facts[owner.name, name]
+
+    def pod_key(self, fields: Sequence[str]) -> Callable[[Pod], Any]:
+        """What tells pods apart, for a term that reads only these fields."""
+        readers = [self.fact(Entity("Pod"), name).of_one for name in fields]
+        if all(isinstance(reader, attrgetter) for reader in readers):
+            return attrgetter(*fields)
+        return lambda pod: tuple([read(pod) for read in readers])
+
+    def domains(self, node: Value, key: Value, size: int) -> Value:
+        """`domain(node, key)`."""
+        if key.__class__ is str and node.__class__ is Column:
+            domains = self._domains_by(key)
+            return domains if node is self.all_nodes else domains.take(node.data).flawed(node.flaw)
+        if Column not in (node.__class__, key.__class__):
+            return self._domain(node, key)
+        pairs = zip(
+            *(as_column(v, t, size, self.tables).to_list() for v, t in ((node, NODE), (key, TEXT))), strict=True
+        )
+        return column_of([self._domain(*pair) for pair in pairs], List(NODE), self.tables)
+
+    def _domain(self, node: Value, key: Value) -> Value:
+        if isinstance(node, Node) and isinstance(key, str):
+            return self._domains_by(key).at(self.row_of(node))
+        return next((value for value in (node, key) if isinstance(value, Fault)), None)
+
+    def _domains_by(self, key: str) -> Column:
+        if key not in self._domains:
+            labels = self.fact(NODE, "labels").of_rows(self.all_nodes.data)
+            assert labels.pool
+            values = labels.pool.entries(key, None, TEXT, labels.data)
+            assert values.pool
+            # Nodes without the label share the code of "missing", whose list stays empty.
+            holders = self.all_nodes if values.flaw is None else self.some_nodes(np.flatnonzero(values.flaw == 0))
+            groups = Groups(values.data[holders.data], holders, values.pool.size)
+            self._domains[key] = Column(values.data, pool=ListPool(groups, self.tables))
+        return self._domains[key]

@@ -1,0 +1,57 @@
+"""Diagnostics with their source underlined."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from ..core.diagnostics import Diagnostic, Span
+from .terminal import counted, line, printable
+
+MOST_SHOWN = 50
+_CONTEXT = 100  # characters kept on each side, since a JSON file may be one line
+_COLOURS = {"error": "bold red", "warning": "bold yellow"}
+
+
+def diagnostic_lines(diagnostics: Sequence[Diagnostic]) -> Iterator[Text]:
+    for index, found in enumerate(diagnostics[:MOST_SHOWN]):
+        if index:
+            yield line()
+        yield from _one(found)
+    if len(diagnostics) > MOST_SHOWN:
+        yield line(f"and {len(diagnostics) - MOST_SHOWN:,} more")
+
+
+def _one(found: Diagnostic) -> Iterator[Text]:
+    colour = _COLOURS[found.severity]
+    yield line((f"{found.severity}[{found.rule}]", colour), ": ", (found.message, "bold"))
+    if found.span:
+        marks = [(found.span, "^", "", colour), *((label.span, "-", label.text, "blue") for label in found.labels)]
+        gutter, last = max(len(str(span.line)) for span, *_ in marks), None
+        for span, mark, text, style in marks:
+            if last is None or last.source is not span.source:
+                yield line((" " * gutter + "--> ", "blue"), f"{span.place}:{span.column}")
+            before, marked, after = _excerpt(span)
+            if last is None or last.place != span.place or len(before) >= _CONTEXT:
+                yield line((f"{span.line:>{gutter}} | ", "blue"), before + marked + after)
+            underline = " " * cell_len(before) + mark * max(cell_len(marked), 1)
+            yield line((" " * gutter + " | ", "blue"), (f"{underline} {text}".rstrip(), style))
+            last = span
+    if found.help:
+        yield line(("help", "bold cyan"), f": {found.help}")
+
+
+def _excerpt(span: Span) -> tuple[str, ...]:
+    text = span.source.text
+    before = text[max(span.start - _CONTEXT, 0) : span.start].rpartition("\n")[2]
+    rest = text[span.start : span.start + 2 * _CONTEXT].partition("\n")[0]
+    pieces = before, rest[: span.end - span.start], rest[span.end - span.start :]
+    return tuple(printable(piece.replace("\t", "    ")) for piece in pieces)
+
+
+def lint_lines(files: int, diagnostics: Sequence[Diagnostic]) -> Iterator[Text]:
+    yield from diagnostic_lines(diagnostics)
+    errors = sum(found.severity == "error" for found in diagnostics)
+    if diagnostics:
+        yield line()
+    yield line(f"{counted(files, 'file')}: {counted(errors, 'error')}, {counted(len(diagnostics) - errors, 'warning')}")

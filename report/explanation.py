@@ -1,0 +1,231 @@
+"""An explanation on one screen: the answer, how sure it is, and what decided it."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from ..core.quantities import show_number
+from ..core.times import show_time
+from ..engine.results import Explanation, Lead, Note, PreemptionResult, Rejection, Sample
+from .terminal import Part, counted, line, shortened, some, table
+from .workings import workings_lines
+
+MOST_IN_FULL, MOST_IN_BRIEF, MOST_RANKED, MOST_REJECTIONS, MOST_NOTES = 2, 6, 4, 8, 3
+BAR = 8
+_NOTE_HEADINGS = {
+    "not_evaluated": ("not evaluated: ", "yellow"),
+    "simulation": ("simulation only: ", "magenta"),
+    "warning": ("warning: ", "yellow"),
+    "info": ("", ""),
+}
+
+
+def context(now: int, is_sample: bool) -> str:
+    """Where the facts came from."""
+    return (
+        "built-in sample cluster"
+        if is_sample
+        else f"snapshot of {show_time(now)[:16].replace('T', ' ')}"
+        if now
+        else ""
+    )
+
+
+def explanations_lines(decisions: Sequence[Explanation], source: str, width: int) -> Iterator[Text]:
+    """The first decision and the first failure in full, and a line or so for the rest."""
+    in_full = [decision for decision in decisions if decision.nodes is not None]
+    shown = in_full[:1] + sorted(in_full[1:], key=lambda decision: decision.node is not None)[: MOST_IN_FULL - 1]
+    if len(decisions) > 1:
+        yield from _overview(decisions, width)
+    for index, decision in enumerate(shown):
+        if index or len(decisions) > 1:
+            yield line()
+        yield from explanation_lines(decision, source, width)
+
+
+def _overview(decisions: Sequence[Explanation], width: int) -> Iterator[Text]:
+    nodes = Counter(decision.node for decision in decisions if decision.node)
+    unplaced = [decision.pod for decision in decisions if decision.node is None]
+    yield line((f"{nodes.total():,} of {len(decisions):,} pods placed", "bold red" if unplaced else "bold green"))
+    if nodes:
+        shares = [name if count == 1 else f"{name} ×{count}" for name, count in nodes.most_common()]
+        yield line(f"  on {some(shares, MOST_IN_BRIEF)}")
+    if unplaced:
+        yield line(f"  unplaced: {some(unplaced)}")
+    if victims := [victim for decision in decisions for victim in decision.victims]:
+        yield line(f"  evicted: {some(victims)}")
+    yield from note_lines(
+        [note for each in decisions[1:] for note in each.notes if note not in decisions[0].notes and not note.node],
+        width,
+    )
+
+
+def explanation_lines(decision: Explanation, source: str, width: int) -> Iterator[Text]:
+    yield from _headline(decision, source, width)
+    yield from _certainty(decision, width)
+    if decision.workings:
+        if decision.lead and decision.workings.node.total is not None:
+            yield line("  ", _lead(decision.lead))
+        yield line()
+        yield from list(workings_lines(decision.workings, width))[:-1]
+        return
+    for section in (_ranking(decision, width), _preemption(decision), _rejections(decision, width)):
+        if lines := list(section):
+            yield line()
+            yield from lines
+    if more := decision.node or next(
+        (r.example for r in sorted(decision.rejections, key=lambda r: not r.is_nearest)), None
+    ):
+        yield line()
+        yield line((f"  More: --node {shlex.quote(more)}", "dim"))
+
+
+def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
+    statuses = Counter(node.status for node in decision.nodes or ())
+    answer: list[Part] = [
+        (decision.pod, "bold"),
+        " → ",
+        (decision.node or "unschedulable", "bold green" if decision.node else "bold red"),
+    ]
+    if decision.outcome == "preempt":
+        answer.append(f", evicting {some(decision.victims)}")
+    examined = statuses.total() - statuses["unexamined"]
+    nodes = f"{examined:,} examined nodes" if statuses["unexamined"] else counted(examined, "node")
+    facts = " · ".join(filter(None, [f"{statuses['feasible']:,} of {nodes} fit", f"policy {decision.policy}", source]))
+    if line(*answer).cell_len + 4 + len(facts) <= width:
+        yield line(*answer, "    ", (facts, "dim"))
+    else:
+        yield line(*answer)
+        yield line("  ", (facts, "dim"))
+
+
+def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
+    if decision.current_node:
+        yield line(f"  it is on {decision.current_node} now; this is where it would go if it were pending")
+    if decision.tied > 1:
+        yield line(
+            "  ", (f"best of {decision.tied:,} tied", "yellow"), ": first by name here, at random in a real scheduler"
+        )
+    if decision.sample:
+        yield from _sample(decision.sample, len(decision.nodes or ()))
+    yield from note_lines(decision.notes, width)
+
+
+def _sample(sample: Sample, size: int) -> Iterator[Text]:
+    heading = (f"sampled {sample.examined:,} of {size:,} nodes", "yellow")
+    yield line("  ", heading, f" from position {sample.start}; a live scheduler's start is unknown")
+    if sample.better_nodes:
+        yield line(f"  better but unscored: {some(sample.better_nodes)} (--set sample=100% scores all)")
+
+
+def note_lines(notes: Sequence[Note], width: int) -> Iterator[Text]:
+    for level, heading in _NOTE_HEADINGS.items():
+        nodes_by_text: dict[str, list[str]] = {}
+        for note in dict.fromkeys(note for note in notes if note.level == level):
+            nodes_by_text.setdefault(note.text, []).extend([note.node] if note.node else [])
+        for text, nodes in list(nodes_by_text.items())[:MOST_NOTES]:
+            yield line("  ", heading, shortened(f"{some(nodes)}: {text}" if nodes else text, 3 * width))
+        if len(nodes_by_text) > MOST_NOTES:
+            yield line("  ", heading, f"{len(nodes_by_text) - MOST_NOTES:,} more, which -o json lists")
+
+
+def _ranking(decision: Explanation, width: int) -> Iterator[Text]:
+    """Only the rules on which the top nodes differ get a column, as many as fit."""
+    top = decision.ranked[:MOST_RANKED]
+    if not top:
+        return
+    scores = {rule: [node.scores.get(rule) for node in top] for rule in decision.weights}
+    spread = {rule: max(v or 0 for v in values) - min(v or 0 for v in values) for rule, values in scores.items()}
+    titles = {rule: rule if weight == 1 else f"{rule} ×{weight}" for rule, weight in decision.weights.items()}
+    room, columns = width - max(len(node.name) for node in top) - 12, list[str]()
+    for rule in sorted((rule for rule in scores if spread[rule]), key=lambda rule: -spread[rule]):
+        room -= max(len(titles[rule]), BAR + 5) + 2
+        columns += [rule] if room >= 0 or not columns else []
+    rows: list[list[Part]] = [["", ("total", "dim"), *((titles[rule], "dim") for rule in columns)]]
+    for place, node in enumerate(top):
+        cells = [_score_cell(scores[rule], place, decision.weights[rule]) for rule in columns]
+        rows.append([(node.name, "" if place else "bold"), show_number(node.total or 0), *cells])
+    yield from table(rows, right=[1])
+    if alike := [f"{rule} {show_number(v[0])}" for rule, v in scores.items() if not spread[rule] and v[0] is not None]:
+        yield line((shortened(f"  {'alike' if len(top) > 1 else 'from'}: {', '.join(alike)}", 2 * width), "dim"))
+    yield line("  ", _lead(decision.lead) if decision.lead else f"{top[0].name} is the only candidate.")
+
+
+def _score_cell(values: Sequence[float | None], place: int, weight: int) -> Part:
+    shown = ["-" if value is None else show_number(value, 2) for value in values]
+    full = max(100 * weight, *(abs(value or 0) for value in values), 1)
+    return line(
+        shown[place].rjust(max(map(len, shown))), " ", ("█" * round(BAR * max(values[place] or 0, 0) / full), "cyan")
+    )
+
+
+def _lead(lead: Lead) -> str:
+    if not lead.margin:
+        return f"{lead.winner} ties with {lead.loser}, and comes first by {lead.tiebreak or 'name'}."
+    opening = f"{lead.winner} leads {lead.loser} by {show_number(lead.margin)}"
+    if len(lead.by_rule) == 1:
+        return f"{opening}, all of it from {next(iter(lead.by_rule))}."
+    return (
+        f"{opening}: "
+        + ", ".join(f"{'+' * (gap > 0)}{show_number(gap)} {rule}" for rule, gap in lead.by_rule.items())
+        + "."
+    )
+
+
+def _preemption(decision: Explanation) -> Iterator[Text]:
+    attempt = decision.preemption
+    if attempt is None:
+        return
+    yield line(f"  Preemption would work on {counted(attempt.candidate_count, 'node')}. {_why_this_node(attempt)}")
+    yield from table([[each.node, f"evicts {some(each.victims)}"] for each in attempt.candidates], "    ")
+    if attempt.candidate_count > 100:
+        yield line(("  A real scheduler tries only some of so many nodes, from a random start.", "yellow"))
+    yield line(f"  On {decision.node}, pods were put back in this order while the new one still fitted:")
+    pods = [pod for pod in attempt.pods if pod.evicted][:MOST_IN_BRIEF]
+    pods += [pod for pod in attempt.pods if not pod.evicted][: max(MOST_IN_BRIEF - len(pods), 1)]
+    rows: list[list[Part]] = [["", "", *((key, "dim") for key in attempt.victim_keys)]]
+    for pod in (pod for pod in attempt.pods if pod in pods):
+        fate = ("evicted" + ", breaking a budget" * pod.breaks_budget, "red") if pod.evicted else "stays"
+        rows.append([pod.pod, fate, *pod.keys])
+    yield from table(rows, "    ")
+    if len(attempt.pods) > len(pods):
+        yield line(f"    and {len(attempt.pods) - len(pods):,} more")
+
+
+def _why_this_node(attempt: PreemptionResult) -> str:
+    if len(attempt.candidates) < 2:
+        return ""
+    best, runner_up = attempt.candidates[:2]
+    for key, own, other in zip(attempt.node_keys, best.keys, runner_up.keys, strict=True):
+        if own != other:
+            return f"{best.node} comes first by `{key}`: {own} against {other}."
+    return f"{best.node} is the first by name of {attempt.tied} that tie."
+
+
+def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
+    rejected = sum(node.status == "rejected" for node in decision.nodes or ())
+    ordered = sorted(decision.rejections, key=lambda rejection: -rejection.count)
+    if rejected:
+        overlap = ", some for several reasons" * (sum(each.count for each in ordered) > rejected)
+        yield line("  ", (f"{rejected:,} rejected", "bold"), overlap)
+    shown = ordered[:MOST_REJECTIONS]
+    rows: list[list[Part]] = [
+        [f"{each.count:,}", (each.rule, "bold"), each.reason.removeprefix("node(s) ")] for each in shown
+    ]
+    lines = table([[*row, (_example(each), "cyan")] for row, each in zip(rows, shown, strict=True)], "    ", right=[0])
+    if any(text.cell_len > width for text in lines):
+        examples = [line(" " * 8, (_example(each), "cyan")) for each in shown]
+        lines = [text for pair in zip(table(rows, "    ", right=[0]), examples, strict=True) for text in pair]
+    yield from lines
+    if len(ordered) > MOST_REJECTIONS:
+        yield line(f"    and {counted(len(ordered) - MOST_REJECTIONS, 'more reason')}, which -o json lists")
+    if decision.message and decision.node is None:
+        yield line()
+        yield line(("  " + shortened(decision.message, 600), "dim"))
+
+
+def _example(rejection: Rejection) -> str:
+    opening = "" if rejection.count == 1 else "nearest: " if rejection.is_nearest else "such as "
+    return opening + rejection.example + (f", {shortened(rejection.detail, 80)}" if rejection.detail else "")

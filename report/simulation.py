@@ -1,0 +1,100 @@
+"""A simulation's summary."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
+from time import monotonic
+from typing import TypeVar
+
+from rich.console import Console
+from rich.text import Text
+
+from ..core.quantities import show_amount
+from ..engine.results import Allocation, Simulation, Summary
+from .explanation import explanation_lines, note_lines
+from .terminal import Part, counted, line, shortened, some, table
+
+MOST_REASONS, MOST_RESOURCES = 6, 6
+QUIET_SECONDS = 1
+_HEIGHTS = "·▁▂▃▄▅▆▇█"
+T = TypeVar("T")
+
+
+def with_progress(items: Sequence[T]) -> Iterable[T]:
+    """A bar on standard error, once a run proves long."""
+    console, began = Console(stderr=True), monotonic()
+    for done, item in enumerate(items):
+        if console.is_terminal and monotonic() - began > QUIET_SECONDS:
+            from rich.progress import Progress
+
+            with Progress(console=console, transient=True) as bar:
+                yield from bar.track(items[done:], total=len(items), completed=done, description="placing pods")
+            return
+        yield item
+
+
+def simulation_lines(simulation: Simulation, source: str, width: int) -> Iterator[Text]:
+    summary = simulation.summary
+    placed = (
+        f"{summary.placed:,} of {counted(summary.placed + summary.unplaced, 'pod')} placed",
+        "bold red" if summary.unplaced else "bold green",
+    )
+    facts = [f"policy {', '.join(simulation.policies)}" if simulation.policies else "no pod is pending", source]
+    yield line(placed, "    ", (" · ".join(filter(None, facts)), "dim"))
+    yield from note_lines(simulation.notes, width)
+    if any(each.examined < summary.nodes for each in simulation.placements):
+        yield line("  not every node was examined for every pod; a live scheduler's start is unknown")
+    yield line()
+    yield from _figures(simulation)
+    yield line()
+    yield from allocation_lines(summary)
+    yield from _unplaced(summary, width)
+    if simulation.explanation:
+        yield line()
+        yield from explanation_lines(simulation.explanation, "", width)
+
+
+def _figures(simulation: Simulation) -> list[Text]:
+    summary, outcomes = simulation.summary, Counter(each.outcome for each in simulation.placements)
+    rows: list[list[Part]] = [
+        ["nodes used", (f"{summary.nodes_used:,}", "bold"), f"of {summary.nodes:,}"],
+        [
+            "nodes examined",
+            (f"{summary.nodes_examined:,}", "bold"),
+            f"{summary.nodes_examined // max(outcomes.total(), 1):,} a pod",
+        ],
+    ]
+    if summary.evicted:
+        rows.append(
+            ["pods evicted", (f"{summary.evicted:,}", "bold"), f"by {counted(outcomes['preempt'], 'preemption')}"]
+        )
+    return table(rows, right=[1])
+
+
+def allocation_lines(summary: Summary) -> list[Text]:
+    rows: list[list[Part]] = [["", ("requested", "dim"), "", ("nodes by fullness, 0 to 100%", "dim")]]
+    for name, each in list(summary.allocation.items())[:MOST_RESOURCES]:
+        share = f"{each.requested / each.allocatable:.0%}" if each.allocatable else "-"
+        rows.append([name, share, f"of {show_amount(name, each.allocatable)}", _histogram(each)])
+    return table(rows, right=[1])
+
+
+def _histogram(allocation: Allocation) -> Part:
+    most = max(*allocation.histogram, 1)
+    bars = "".join(_HEIGHTS[ceil(count / most * (len(_HEIGHTS) - 1))] * 2 for count in allocation.histogram)
+    return line((bars, "cyan"), (f"  tallest {max(allocation.histogram):,}", "dim"))
+
+
+def _unplaced(summary: Summary, width: int) -> Iterator[Text]:
+    if summary.unplaced:
+        yield line()
+        yield line("  ", (f"{summary.unplaced:,} unplaced", "bold"))
+    groups = list(summary.unplaced_by_reason.items())
+    for reason, pods in groups[:MOST_REASONS]:
+        yield line(f"  {len(pods):>6,}  ", shortened(reason, 2 * width))
+        yield line((" " * 10 + some(pods), "cyan"))
+    if len(groups) > MOST_REASONS:
+        yield line(f"    and {counted(len(groups) - MOST_REASONS, 'more group')}, which -o json lists")
+    if groups:
+        yield line()
+        yield line((f"  More: --explain {groups[0][1][0]}", "dim"))

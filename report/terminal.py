@@ -1,0 +1,63 @@
+"""Lines of styled text. Users' text is never read as markup, and its control characters are shown, not obeyed."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+Part = str | tuple[str, str] | Text  # a tuple is text and its style
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WIDTH_WHEN_PIPED = 200
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def line(*parts: Part) -> Text:
+    text = Text()
+    for part in parts:
+        if isinstance(part, Text):
+            text.append_text(part)
+        else:
+            content, style = (part, "") if isinstance(part, str) else part
+            text.append(printable(content), style or None)
+    return text
+
+
+def table(rows: Iterable[Sequence[Part]], indent: str = "  ", right: Collection[int] = ()) -> list[Text]:
+    """Columns padded to their widest cell. Those in `right` align to the right."""
+    cells = [[line(cell) for cell in row] for row in rows]
+    widths = [max(row[i].cell_len for row in cells if i < len(row)) for i in range(max(map(len, cells), default=0))]
+    lines = []
+    for row in cells:
+        text = Text(indent)
+        for index, cell in enumerate(row):
+            padding = " " * (widths[index] - cell.cell_len)
+            text.append_text(line(padding, cell, "  ") if index in right else line(cell, padding, "  "))
+        text.rstrip()
+        lines.append(text)
+    return lines
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: max(width - 1, 1)] + "…"
+
+
+def width(stderr: bool = False) -> int:
+    console = Console(stderr=stderr)
+    return console.width if console.is_terminal else WIDTH_WHEN_PIPED
+
+
+def show(lines: Iterable[Text], stderr: bool = False) -> None:
+    if lines := list(lines):
+        Console(stderr=stderr, highlight=False).print(Text("\n").join(lines), soft_wrap=True)
