@@ -1,6 +1,7 @@
 """One decision: filter, search, score, and failing that, preempt. Every policy runs through this."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,17 +10,31 @@ from ..cluster.model import Pod
 from ..core.diagnostics import Diagnostic
 from ..dsl.policy import Policy, Rule
 from ..dsl.terms import Fault
-from .columns import MISSING, Array, Column
+from .columns import MISSING, Array, Column, Value
 from .filters import STAGES, Filter, holds
-from .memos import Variables
+from .memos import Entry, Variables
 from .messages import availability, first_reasons
 from .notes import Notes
 from .preemption import Preemption, Preemptor
 from .program import Program
-from .scores import Broken, Ranking, Scorer
+from .results import Note
+from .scores import Broken, Ranking, ScorePlan, Scorer
 from .search import Cursor, Search, Walk, required
 from .trials import NO_ROWS, Trial
 from .world import World
+
+MOST_PLANS = 512
+
+
+@dataclass(slots=True)
+class _Plan:
+    """What holds for all pods of one shape, whatever is placed, and the filters that are left to run."""
+
+    feasible: Array
+    eligible: Array | None = None
+    live: list[tuple[Filter, Entry | None]] = field(default_factory=list)
+    scores: ScorePlan = field(default_factory=ScorePlan)
+    notes: list[Note] | None = None
 
 
 @dataclass(slots=True)
@@ -31,6 +46,7 @@ class Decision:
     walk: Walk
     outcome: str = "unschedulable"
     node: int | None = None
+    notes: Sequence[Note] = ()
     took_nominated: bool = False
     ranking: Ranking | None = None
     broken: dict[int, tuple[Rule, Fault]] = field(default_factory=dict)  # nodes on which scoring failed
@@ -53,19 +69,24 @@ class Scheduler:
         self.search = Search(search, program, cursor) if search else None
         self.preemptor = Preemptor(preempt, self.filters, program) if preempt else None
         self.faults: dict[Fault, Diagnostic] = {}
+        planned = [rule for rule in policy.rules if rule.kind in ("filter", "score", "tiebreak", "note")]
+        self._shape_key = program.shape_key(term for rule in planned for term in rule.all_terms())
+        self._plans: dict[object, _Plan] = {}
         self._everywhere = np.ones(len(world.nodes), bool)
 
     def decide(self, pod: Pod, chance: int) -> Decision:
         """Call this under `raising_float_errors`. `chance` feeds `random`."""
         self.program.forget_reads()
         variables = self.world.variables(pod=pod, node=self.world.all_nodes, chance=chance)
-        feasible, eligible = self._filter(variables)
+        plan = self._plan(variables)
+        feasible, eligible = self._filter(plan, variables)
         if nominees := self._nominees(variables):
             failing = Trial(self.program, self.filters, Filter.failing, variables, nominees).as_it_stands()
             feasible = feasible & ~np.any(failing, axis=0)
         decision = Decision(pod, variables, feasible, nominees, Walk(NO_ROWS, 0))
         self._walk(decision, eligible)
-        self._rank(decision)
+        decision.notes = list(self.notes.general(variables)) if plan.notes is None else plan.notes
+        self._rank(decision, plan.scores)
         if decision.node is None:
             self._fail(decision)
         elif self.search:
@@ -76,17 +97,36 @@ class Scheduler:
         """For each filter and node, an index into that filter's `verdicts`."""
         return Trial(self.program, self.filters, Filter.judge, decision.variables, decision.nominees).as_it_stands()
 
-    def _filter(self, variables: Variables) -> tuple[Array, Array | None]:
+    def _plan(self, variables: Variables) -> _Plan:
+        key = self._shape_key(variables["pod"]), variables["now"]
+        if (plan := self._plans.get(key)) is None:
+            if len(self._plans) >= MOST_PLANS:
+                self._plans.clear()
+            plan = self._plans[key] = _Plan(self._everywhere, notes=self.notes.settled(variables))
+            for one in self.filters:
+                passes = self.program.settled(one.passes, variables)
+                if passes is None:
+                    plan.live.append((one, self.program.unit(one.passes).entry(variables)))
+                elif passes is not True:
+                    plan.feasible = self._narrowed(plan.feasible, one, passes)
+                    plan.eligible = plan.eligible if one.stage == "node" else plan.feasible
+        return plan
+
+    def _filter(self, plan: _Plan, variables: Variables) -> tuple[Array, Array | None]:
         """The feasible nodes, and the nodes that are left to search, if that is not all."""
-        feasible, eligible, size = self._everywhere, None, len(self._everywhere)
-        for one in self.filters:
-            passes = self.program.evaluate(one.passes, variables, size)
+        feasible, eligible = plan.feasible, plan.eligible
+        for one, entry in plan.live:
+            passes = entry.memo.current(entry) if entry else self.program.evaluate(one.passes, variables, len(feasible))
             if passes is not True:
-                if passes.__class__ is not Column or passes.flaw is not None:
-                    self._warn_of_faults(one.rule, passes)
-                feasible = holds(passes, size) if feasible is self._everywhere else feasible & holds(passes, size)
-                eligible = eligible if one.stage == "node" else feasible
+                feasible = self._narrowed(feasible, one, passes)
+                if one.stage != "node":
+                    eligible = self._narrowed(self._everywhere if eligible is None else eligible, one, passes)
         return feasible, eligible
+
+    def _narrowed(self, nodes: Array, one: Filter, passes: Value) -> Array:
+        if passes.__class__ is not Column or passes.flaw is not None:
+            self._warn_of_faults(one.rule, passes)
+        return holds(passes, len(nodes)) if nodes is self._everywhere else nodes & holds(passes, len(nodes))
 
     def _nominees(self, variables: Variables) -> dict[int, int]:
         if not (self.search and self.world.nominations):
@@ -111,11 +151,11 @@ class Scheduler:
         else:
             decision.walk = search.walk(decision.variables, feasible, eligible)
 
-    def _rank(self, decision: Decision) -> None:
+    def _rank(self, decision: Decision, plan: ScorePlan) -> None:
         rows = decision.walk.kept
         while len(rows) and decision.ranking is None:
             try:
-                ranking = decision.ranking = self.scorer.rank(decision.variables, rows)
+                ranking = decision.ranking = self.scorer.rank(decision.variables, rows, plan)
                 decision.outcome, decision.node = "bind", int(rows[ranking.winner])
             except Broken as broken:
                 decision.broken |= broken.faults

@@ -71,7 +71,7 @@ def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:
         node=None if decision.node is None else world.nodes[decision.node].name,
         message=decision.message,
         victims=[world.pods[row].key for row in preemption.victims] if preemption else [],
-        notes=list(scheduler.notes.general(decision.variables)),
+        notes=list(decision.notes),
         current_node=decision.pod.node_name or None,
     )
 

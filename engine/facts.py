@@ -17,6 +17,7 @@ from .columns import Array, Column, Groups, Pool, Value, column_of
 if TYPE_CHECKING:
     from .world import World
 
+SUMMED_FIELDS = {"requested": "requests", "padded_requested": "padded_requests"}  # a node's field, and its pods'
 _AFFINITIES = attrgetter("affinity", "anti_affinity", "preferred_affinity", "preferred_anti_affinity")
 
 
@@ -86,8 +87,6 @@ def _affinity_keys(world: "World") -> tuple[str, ...]:
 
 _LIVE: dict[tuple[str, str], Callable[["World"], Fact]] = {
     ("Node", "pods"): lambda world: _pooled(_PodsByNode(world)),
-    ("Node", "requested"): lambda world: _pooled(_TotalsByNode(world, "requests")),
-    ("Node", "padded_requested"): lambda world: _pooled(_TotalsByNode(world, "padded_requests")),
     ("Node", "pod_count"): lambda world: _live(
         world, lambda rows: Column(world.state.pod_counts[rows], bound=len(world.pods))
     ),
@@ -109,6 +108,8 @@ _COMPUTED: dict[tuple[str, str], Callable[["World", Any], Value]] = {
 def build_fact(world: "World", entity: str, name: str) -> Fact:
     if live := _LIVE.get((entity, name)):
         return live(world)
+    if entity == "Node" and name in SUMMED_FIELDS:
+        return _pooled(_TotalsByNode(world, SUMMED_FIELDS[name]))
     of_one: Callable[[Any], Value] = attrgetter(name)
     if compute := _COMPUTED.get((entity, name)):
         known: dict[Any, Value] = {}

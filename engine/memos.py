@@ -4,20 +4,22 @@ Pods that agree on the fields that a term reads share its value. What a value de
 nothing that changes; only each node's own pods; or other nodes' pods too.
 """
 
-from collections.abc import Callable
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..dsl.terms import Term
-from .columns import Array, Column, Pool, Value, as_column, collapsed, dtype_of, take, unless_clean
+from .columns import Array, Column, Pool, Value, as_column, collapsed, dtype_of, unless_clean
 from .frames import Code, Frame
+from .tapes import Tape
+from .taping import Tapes
 from .world import World
 
 Variables = dict[str, Value]
-BYTES_PER_MEMO = 64 * 2**20
-MOST_ENTRIES = 4096
+BYTES_PER_MEMO = 160 * 2**20
+MOST_FIXED, MOST_CHANGING = 4096, 600  # entries of one memo; a long-unused changing one saves nothing
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Reads:
 class Entry:
     memo: "Memo"
     variables: Variables
+    tape: tuple[Tape, list[Any]] | None = None
     value: Value = None
     version: int = -1
     sources: list["Entry | None"] = field(default_factory=list)  # empty if it cannot change
@@ -40,28 +43,31 @@ class Entry:
 
 class Memo:
     def __init__(
-        self, term: Term, code: Code, row_variable: str, table: Pool | None, world: World, reads: Reads
+        self, term: Term, code: Code, tapes: Tapes | None, row_variable: str, table: Pool | None, world: World, reads: Reads
     ) -> None:
         """`row_variable` ranges over `table`. Without one, the value is the same for every row."""
-        self.term, self.code, self.row_variable, self.world, self.reads = term, code, row_variable, world, reads
+        self.term, self.code, self.tapes, self.row_variable = term, code, tapes, row_variable
+        self.world, self.state, self.reads = world, world.state, reads
         self.rows = world.every_row(table) if table else None
-        self.size = table.size if table else 1
-        self.capacity = max(4, min(MOST_ENTRIES, BYTES_PER_MEMO // (8 * self.size + 1)))
+        self.size, self.dtype = table.size if table else 1, dtype_of(term.type)
         self.entries: dict[Any, Entry] = {}
+        room = max(4, BYTES_PER_MEMO // ((1 if self.dtype is np.bool_ else 8) * self.size + 1))
+        self._ages = [deque[Any](maxlen=min(most, room)) for most in (MOST_FIXED, MOST_CHANGING)]
 
-    def lookup(self, key: Any, variables: Callable[[], Variables]) -> Entry:
-        entry = self.entries.get(key)
-        if entry is None:
-            if len(self.entries) >= self.capacity:
-                del self.entries[next(iter(self.entries))]
-            entry = self.entries[key] = Entry(self, variables())
-            self._compute(entry)
+    def add(self, key: Any, variables: Variables) -> Entry:
+        entry = Entry(self, variables, self.tapes.find(variables) if self.tapes else None)
+        self._compute(entry)
+        keys = self._ages[bool(entry.sources)]
+        if len(keys) == keys.maxlen:
+            del self.entries[keys[0]]
+        keys.append(key)
+        self.entries[key] = entry
         return entry
 
     def current(self, entry: Entry) -> Value:
         """The value as things stand. It is never changed in place, so callers may keep it."""
         if entry.sources:
-            if entry.version != self.world.state.version:
+            if entry.version != self.state.version:
                 self._refresh(entry)
             if entry.across_nodes:
                 self.reads.changing += entry.sources
@@ -71,20 +77,29 @@ class Memo:
         return entry.value
 
     def _refresh(self, entry: Entry) -> None:
-        if not entry.across_nodes and dtype_of(self.term.type):
-            changed = self.world.state.changed_since(entry.version)
+        if not entry.across_nodes and self.dtype:
+            changed, old = self.state.changed_since(entry.version), entry.value
             if len(changed) * 2 < self.size:
-                assert self.rows
-                value, _, across_nodes = self._run(entry, Column(changed, pool=self.rows.pool), len(changed))
+                is_plain = entry.tape and old.__class__ is Column and old.flaw is None
+                if is_plain and entry.tape and (taped := entry.tape[0].run(entry.tape[1], changed)) is not None:
+                    data = old.data.copy()
+                    data[changed] = taped
+                    entry.value, entry.version = Column(data, None, entry.tape[0].bound), self.state.version
+                    return
+                value, _, across_nodes = self._run(entry, self.world.some_nodes(changed), len(changed))
                 if not across_nodes:
-                    entry.value, entry.version = self._patched(entry.value, changed, value), self.world.state.version
+                    entry.value, entry.version = self._patched(old, changed, value), self.state.version
                     return
         self._compute(entry)
 
     def _compute(self, entry: Entry) -> None:
+        entry.version = self.state.version
+        if entry.tape and (taped := entry.tape[0].run(entry.tape[1], None)) is not None:
+            entry.value = Column(taped.astype(self.dtype), None, entry.tape[0].bound)
+            entry.sources, entry.across_nodes = [None], False
+            return
         value, entry.sources, across_nodes = self._run(entry, self.rows, self.size)
-        entry.value, entry.version = collapsed(value), self.world.state.version
-        entry.across_nodes = across_nodes or self.rows is None
+        entry.value, entry.across_nodes = collapsed(value), across_nodes or self.rows is None
 
     def _run(self, entry: Entry, rows: Column | None, size: int) -> tuple[Value, list[Entry | None], bool]:
         reads = self.reads
@@ -109,7 +124,3 @@ class Memo:
             flaw = unless_clean(flaws)
         patched = Column(data, flaw, max(before.bound, after.bound))
         return patched if before is old else collapsed(patched)
-
-    def for_rows(self, entry: Entry, rows: Value) -> Value:
-        value = self.current(entry)
-        return value if rows is self.rows else take(value, rows.data)

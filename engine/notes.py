@@ -28,6 +28,12 @@ class Notes:
                 if text is not None:
                     yield Note(rule.words["level"], str(text))
 
+    def settled(self, variables: Variables) -> list[Note] | None:
+        """The general notes, if they hold for every pod of this shape at every turn."""
+        self.program.forget_reads()
+        notes = list(self.general(variables))
+        return None if self.program.reads.changing or any("chance" in t.free for t in self._terms.values()) else notes
+
     def on_nodes(self, variables: Variables, of_interest: Array) -> Iterator[Note]:
         """Warnings hold for any node. What merely explains is given for the nodes `of_interest`."""
         world = self.program.world

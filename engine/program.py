@@ -1,10 +1,11 @@
 """A policy's terms, compiled against one world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from ..cluster.model import Pod
 from ..dsl.simplify import Simplifier
 from ..dsl.terms import Term
 from ..dsl.types import CLUSTER, NODE, POD, Entity, Type
@@ -12,6 +13,7 @@ from .columns import Column, Value, dtype_of
 from .compiler import Compiler
 from .frames import Code, Frame, Scope
 from .memos import Entry, Memo, Reads, Variables
+from .taping import Tapes
 from .world import World
 
 _VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous"})
@@ -44,26 +46,30 @@ class Unit:
         )
         self.members = {part.value for part in term.walk() if part.op == "member"}
         self.code = Compiler(program, term).code(term, Scope())
-        is_remembered = can_remember(term, self.needs)
-        self.memo = Memo(term, self.code, self.row_variable, table, world, program.reads) if is_remembered else None
+        self.memo = None
+        if can_remember(term, self.needs) and (table or self.needs.loops):
+            can_tape = self.needs.changes and table is world.tables["Node"] and dtype_of(term.type)
+            tapes = Tapes(program, term, self.row_variable) if can_tape else None
+            self.memo = Memo(term, self.code, tapes, self.row_variable, table, world, program.reads)
 
-    def entry(self, variables: Variables) -> Entry:
-        assert self.memo
+    def entry(self, variables: Variables) -> Entry | None:
+        """None if the value cannot be remembered."""
+        if (memo := self.memo) is None or (self.row_variable and variables[self.row_variable].__class__ is not Column):
+            return None
+        for name in self.inputs:
+            if variables[name].__class__ is Column:
+                return None
         key: Any = self._pod_key(variables["pod"]) if self._pod_key else None
         if self._others:
             key = (key, *[variables[name] for name in self._others])
-        return self.memo.lookup(key, lambda: variables)
+        return memo.entries.get(key) or memo.add(key, variables)
 
     def evaluate(self, variables: Variables, size: int) -> Value:
-        memo = self.memo
-        if memo is None or any(variables[name].__class__ is Column for name in self.inputs):
-            return self.code(Frame(size, variables))
-        if not self.row_variable:
-            return memo.current(self.entry(variables))
-        rows = variables[self.row_variable]
-        if rows.__class__ is not Column or rows.flaw is not None:
-            return self.code(Frame(size, variables))
-        return memo.for_rows(self.entry(variables), rows)
+        rows: Value = variables[self.row_variable] if self.row_variable else None
+        if (not self.row_variable or (rows.__class__ is Column and rows.flaw is None)) and (entry := self.entry(variables)):
+            value = entry.memo.current(entry) if entry.sources else entry.value
+            return value.take(rows.data) if value.__class__ is Column and rows is not entry.memo.rows else value
+        return self.code(Frame(size, variables))
 
 
 def _row_variable(needs: Needs) -> str:
@@ -96,6 +102,17 @@ class Program:
     def evaluate(self, term: Term, variables: Variables, size: int = 1) -> Value:
         """Call this under `raising_float_errors`."""
         return (self._units.get(term) or self.unit(term)).evaluate(variables, size)
+
+    def settled(self, term: Term, variables: Variables) -> Value:
+        """Its value, if that holds for every pod of this shape at every turn; else None."""
+        self.forget_reads()
+        value = None if term.free & _VARIES_BY_TURN else self.evaluate(term, variables, len(self.world.nodes))
+        return None if self.reads.changing else value
+
+    def shape_key(self, terms: Iterable[Term]) -> Callable[[Pod], Any]:
+        """What tells pods apart, for these terms."""
+        fields = {name for term in terms for name in self.needs(self.simplifier.simplify(term)).pod_fields}
+        return (lambda pod: pod) if "" in fields else self.world.pod_key(sorted(fields))
 
     def forget_reads(self) -> None:
         self.reads.changing, self.reads.across_nodes = [], False

@@ -39,7 +39,8 @@ def simulate(
                 explanation = in_full(scheduler, decision, row)
             if not placements:
                 notes |= dict.fromkeys(scheduler.notes.on_nodes(decision.variables, decision.walk.kept[:0]))
-            notes |= dict.fromkeys(scheduler.notes.general(decision.variables))
+            if decision.notes:
+                notes |= dict.fromkeys(decision.notes)
             name = None if decision.node is None else world.nodes[decision.node].name
             placement = Placement(pod.key, decision.outcome, name, decision.walk.examined)
             if decision.message:

@@ -21,6 +21,7 @@ class State:
         placed = np.flatnonzero(node_of != NOWHERE)
         self.pod_counts = np.bincount(node_of[placed], minlength=node_count)
         self._stamps = np.zeros(node_count, np.int64)
+        self._every_node = np.arange(node_count)
         self._changed: dict[int, Array] = {}
         # A lifted pod stays listed under its node, so that lifting and restoring many is pure NumPy.
         self._listed_under = node_of.copy()
@@ -87,7 +88,10 @@ class State:
         self._arrivals.clear()
 
     def pods_on(self, nodes: Array) -> tuple[Array, Array]:
-        """The pods of these nodes, in the snapshot's order, and for each the index of its node in `nodes`."""
+        """The pods of these nodes, each node's in the snapshot's order, and for each the index of its node in `nodes`."""
+        if len(nodes) == len(self.pod_counts) and not np.count_nonzero(nodes != self._every_node):
+            pods = (self.node_of != NOWHERE).nonzero()[0]
+            return pods, self.node_of[pods]
         self._list_arrivals()
         pods = np.concatenate([nodes[:0], *map(self._listed.__getitem__, nodes.tolist())])
         owner = np.repeat(np.arange(len(nodes)), self._listed_counts[nodes])

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..cluster import relations
 from ..cluster.model import Budget, Node, Pod, Snapshot
-from ..dsl.terms import Fault
+from ..dsl.terms import Fault, Term
 from ..dsl.types import NODE, TEXT, Entity, List, Type
 from .columns import Array, Column, Groups, ListPool, Members, Pool, Value, as_column, column_of
-from .facts import Fact, build_fact
+from .facts import SUMMED_FIELDS, Fact, build_fact
 from .state import NOWHERE, State
 
 
@@ -87,12 +87,25 @@ class World:
             self._facts[owner.name, name] = build_fact(self, owner.name, name)
         return self._facts[owner.name, name]
 
+    def ledger(self, term: Term, node: str) -> tuple[Array, int] | None:
+        """If a term just reads a running total of this variable's node: the live array, and the most it can hold."""
+        read = term.args[0] if term.op == "amount" and term.args[1].op == "const" else term
+        if read.op != "field" or read.args[0].op != "var" or read.args[0].value != node:
+            return None
+        if read.value == "pod_count":
+            return self.state.pod_counts, len(self.pods)
+        if read is term or read.value not in SUMMED_FIELDS or not isinstance(resource := term.args[1].value, str):
+            return None
+        amounts = self.state.amounts(SUMMED_FIELDS[read.value], resource).data
+        return self.state.totals(SUMMED_FIELDS[read.value], resource).data, int(amounts.sum(dtype=float) * 1.001)
+
     def pod_key(self, fields: Sequence[str]) -> Callable[[Pod], Any]:
         """What tells pods apart, for a term that reads only these fields."""
-        readers = [self.fact(Entity("Pod"), name).of_one for name in fields]
-        if all(isinstance(reader, attrgetter) for reader in readers):
-            return attrgetter(*fields)
-        return lambda pod: tuple([read(pod) for read in readers])
+        readers = {name: self.fact(Entity("Pod"), name).of_one for name in fields}
+        stored = [name for name, reader in readers.items() if isinstance(reader, attrgetter)]
+        computed = [reader for name, reader in readers.items() if name not in stored]
+        read_stored = attrgetter(*stored or ["__class__"])
+        return (lambda pod: (read_stored(pod), *[read(pod) for read in computed])) if computed else read_stored
 
     def domains(self, node: Value, key: Value, size: int) -> Value:
         """`domain(node, key)`."""
