@@ -1,0 +1,231 @@
+"""The oracle: checked terms evaluated as written, for one node at a time.
+
+It shares nothing with engine/, dsl/operations.py or dsl/simplify.py. Missing is None. Where several faults
+meet, the language does not say which is reported, so here all faults are the one value FAULT.
+"""
+
+import math
+import operator
+from collections import Counter
+from copy import copy
+from fractions import Fraction
+from functools import cached_property
+from hashlib import blake2b
+
+from schedpolicy.cluster import relations
+from schedpolicy.core.frozen import Frozen
+from schedpolicy.core.selectors import matches
+from schedpolicy.dsl.display import show
+from schedpolicy.dsl.typed_reads import read_as
+from schedpolicy.dsl.types import Number
+
+
+class _Fault:
+    def __repr__(self):
+        return "FAULT"
+
+
+FAULT = _Fault()
+
+
+class Cluster:
+    """Which pod is where. Its properties are the fields of `cluster`."""
+
+    def __init__(self, snapshot, incoming=()):
+        self.snapshot, self.now = snapshot, snapshot.observed_at or 0
+        self.nodes = tuple(sorted(snapshot.nodes, key=lambda node: node.name))
+        self.size = len(self.nodes)
+        self.by_name = {node.name: node for node in self.nodes}
+        present = [pod for pod in snapshot.pods if pod not in incoming]
+        self.order = {pod: place for place, pod in enumerate([*present, *incoming])}
+        self.pods_on = dict.fromkeys(self.nodes, ())
+        for pod in present:
+            if pod.node_name in self.by_name:
+                self.pods_on[self.by_name[pod.node_name]] += (pod,)
+        pending = [*(pod for pod in present if not pod.node_name), *incoming]
+        self.nominees = [pod for pod in pending if pod.nominated_node]
+        self.evicted = []
+
+    def with_pods(self, node, pods):
+        """A copy in which this node holds just these pods."""
+        changed = copy(self)
+        changed.pods_on = self.pods_on | {node: tuple(sorted(pods, key=self.order.get))}
+        return changed
+
+    def variables(self, **more):
+        return {"cluster": self, "now": self.now, **more}
+
+    @cached_property
+    def images(self):
+        sizes = {}
+        for node in self.nodes:
+            for name, size in node.images.items():
+                sizes.setdefault(name, []).append(size)
+        return Frozen({name: Frozen(size=held[0], holders=len(held)) for name, held in sizes.items()})
+
+    @cached_property
+    def affinity_keys(self):
+        kinds = ("affinity", "anti_affinity", "preferred_affinity", "preferred_anti_affinity")
+        return tuple(sorted({term["key"] for pod in self.order for kind in kinds for term in getattr(pod, kind)}))
+
+
+def _added_up(maps):
+    totals = Counter()
+    for amounts in maps:
+        totals.update(amounts)
+    return Frozen({name: total for name, total in totals.items() if total})
+
+
+# A field that is not here is the attribute of the same name.
+FACTS = {
+    ("Node", "pods"): lambda cluster, node: cluster.pods_on[node],
+    ("Node", "pod_count"): lambda cluster, node: len(cluster.pods_on[node]),
+    ("Node", "requested"): lambda cluster, node: _added_up(p.requests for p in cluster.pods_on[node]),
+    ("Node", "padded_requested"): lambda cluster, node: _added_up(p.padded_requests for p in cluster.pods_on[node]),
+    ("Node", "position"): lambda cluster, node: cluster.snapshot.nodes.index(node),
+    ("Node", "fields"): lambda cluster, node: Frozen({"metadata.name": node.name}),
+    ("Pod", "namespace_labels"): lambda cluster, pod: relations.namespace_labels(cluster.snapshot, pod.namespace),
+    ("Pod", "sibling_selector"): lambda cluster, pod: relations.sibling_selector(cluster.snapshot, pod),
+    ("Pod", "bound_at"): lambda cluster, pod: cluster.now if pod.scheduled_at is None else pod.scheduled_at,
+    ("Pod", "nominated_node"): lambda cluster, pod: cluster.by_name.get(pod.nominated_node),
+}
+
+
+def in_range(number):
+    """Python's numbers are exact or infinite where Go's would wrap, so every result passes through here."""
+    fits = math.isfinite(number) if isinstance(number, float) else -(2**63) <= number < 2**63
+    return number if fits else FAULT
+
+
+def _quotient(a, b):
+    return math.trunc(Fraction(a, b))
+
+
+def _sum(items):
+    total = 0
+    for item in items:
+        if (total := in_range(total + item)) is FAULT:
+            break
+    return total
+
+
+def _random(limit, chance, salt):
+    return int(blake2b(f"{chance} {salt}".encode(), digest_size=16).hexdigest(), 16) % abs(limit)
+
+
+STRICT = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "eq", "ne", "lt", "le", "gt", "ge")},
+    "divide": operator.truediv,
+    "div": _quotient,
+    "mod": lambda a, b: a - b * _quotient(a, b),
+    "negate": operator.neg,
+    "abs": abs,
+    "float": float,
+    "lesser": min,
+    "greater": max,
+    "round": lambda x: math.trunc(Fraction(x) + Fraction(-1 if x < 0 else 1, 2)),
+    **{name: getattr(math, name) for name in ("trunc", "ceil", "sqrt", "exp", "pow")},
+    "ln": math.log,
+    "random": _random,
+    "not": operator.not_,
+    "concat": operator.add,
+    "contains": lambda holder, item: item in holder,
+    "has_key": lambda mapping, key: key in mapping,
+    "lookup": lambda mapping, key: mapping.get(key),
+    "amount": lambda mapping, key: mapping.get(key, 0),
+    "item": lambda items, index: items[index] if 0 <= index < len(items) else FAULT,
+    "keys": lambda mapping: tuple(sorted(mapping)),
+    "list": lambda *items: items,
+    "sum": _sum,
+    "count": len,
+    "any": any,
+    "all": all,
+    "least": lambda items: min(items) if items else None,
+    "most": lambda items: max(items) if items else None,
+    "first": lambda items: items[0] if items else None,
+    "last": lambda items: items[-1] if items else None,
+    "flatten": lambda lists: sum(lists, ()),
+    "distinct": lambda items: tuple(item for place, item in enumerate(items) if item not in items[:place]),
+    "indices": lambda items: tuple(range(len(items))),
+    "matches": matches,
+    "starts_with": str.startswith,
+    "ends_with": str.endswith,
+    "split": lambda text, separator: tuple(text.split(separator) if separator else text),
+    "join": lambda items, separator: separator.join(items),
+    "trim": str.strip,
+    "length": len,
+}
+
+
+def interpret(term, variables):
+    args = term.args
+    match term.op:
+        case "const":
+            return term.value
+        case "var":
+            return variables[term.value]
+        case "named" | "param" | "retyped":
+            return interpret(args[0], variables)
+        case "each":
+            return _each(term, variables)
+        case "if" | "and" | "or" | "coalesce" | "is_missing":
+            first = interpret(args[0], variables)
+            return FAULT if first is FAULT else _lazy(term, first, variables)
+    values = [interpret(arg, variables) for arg in args]
+    if FAULT in values or None in values:
+        return FAULT if FAULT in values else None
+    try:
+        result = _strict(term, values, variables["cluster"])
+    except (ArithmeticError, ValueError):
+        return FAULT
+    if isinstance(term.type, Number) and result not in (None, FAULT):
+        return in_range(result if term.type.whole else float(result))
+    return result
+
+
+def _lazy(term, first, variables):
+    match term.op:
+        case "if":
+            return None if first is None else interpret(term.args[1 if first else 2], variables)
+        case "coalesce":
+            return interpret(term.args[1], variables) if first is None else first
+        case "is_missing":
+            return first is None
+    decisive = term.op == "or"
+    if first is decisive:
+        return decisive
+    second = interpret(term.args[1], variables)
+    return first if second is (not decisive) else second
+
+
+def _each(term, variables):
+    source, guard, body = term.args
+    items = interpret(source, variables)
+    if items is None or items is FAULT:
+        return items
+    results = []
+    for item in items:
+        inner = variables | {term.value: item}
+        held = interpret(guard, inner)
+        if held is not False:
+            results.append(interpret(body, inner) if held is True else held)
+    return FAULT if FAULT in results else None if None in results else tuple(results)
+
+
+def _strict(term, values, cluster):
+    match term.op:
+        case "field":
+            fact = FACTS.get((term.args[0].type.name, term.value))
+            return fact(cluster, values[0]) if fact else getattr(values[0], term.value)
+        case "domain":
+            node, key = values
+            return tuple(n for n in cluster.nodes if key in node.labels and n.labels.get(key) == node.labels[key])
+        case "member":
+            return values[0].get(term.value)
+        case "record":
+            return Frozen(zip(term.value, values, strict=True))
+        case "read_as":
+            return read_as(term.value, values[0])
+        case "text":
+            return show(values[0], term.value)
+    return STRICT[term.op](*values)
