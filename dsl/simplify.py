@@ -6,7 +6,7 @@ from typing import Any
 from ..core.diagnostics import fail
 from .operations import apply, operation
 from .terms import Fault, Term, const
-from .types import BOOL, List, Number
+from .types import BOOL, NOTHING, List, Number
 
 LARGEST_EXPANSION = 200_000
 LONGEST_UNROLLED = 256
@@ -45,7 +45,7 @@ class Simplifier:
             case "named" | "param" | "retyped":
                 return self._visit(term.args[0], bound)
             case "if" | "and" | "or" | "coalesce":
-                return self._choice(term, bound)
+                return self._typed_like(term, self._choice(term, bound))
             case "each":
                 return self._each(term, bound)
         args = tuple(self._visit(arg, bound) for arg in term.args)
@@ -77,6 +77,12 @@ class Simplifier:
             if first.op == "const":
                 return args[1]
         return self._make(term, args)
+
+    def _typed_like(self, term: Term, branch: Term) -> Term:
+        """`missing` and `[]` have their type only from the branch that was cut."""
+        if branch.type == term.type or branch.type not in (NOTHING, List(NOTHING)):
+            return branch
+        return Term(branch.op, term.type, branch.span, branch.args, branch.value, branch.optional)
 
     def _each(self, term: Term, bound: Mapping[str, Term]) -> Term:
         source = self._visit(term.args[0], bound)

@@ -49,6 +49,9 @@ def aggregate(op: str, term: Term, owner: Array, count: int, guard: Value, item:
         if len(kept) < len(owner):
             owner, items = owner[kept], items.take(kept)
     flaw = worst(flaw, _spread(items.flaw, owner, count))
+    if flaw is not None and items.pool:  # what lies under a flaw must not be seen as an item
+        kept = np.flatnonzero(flaw[owner] == 0)
+        owner, items = owner[kept], items.take(kept)
     if flaw is None and not len(owner):
         return EMPTY_RESULTS[op]
     groups = Groups(owner, Column(items.data, None, items.bound, items.pool), count)

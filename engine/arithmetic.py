@@ -33,6 +33,11 @@ def _unbounded(ufunc: np.ufunc) -> Binary:
     return lambda x, y, p, q: (ufunc(x, y), 0)
 
 
+def _in_floats(ufunc: np.ufunc) -> Binary:
+    """An operand may be whole, as one score is among fractional ones, and must not wrap."""
+    return lambda x, y, p, q: (ufunc(x, y, dtype=np.float64), 0)
+
+
 def _either(ufunc: np.ufunc) -> Binary:
     return lambda x, y, p, q: (ufunc(x, y), p if p > q else q)
 
@@ -61,12 +66,12 @@ _ON_WHOLE: dict[str, Binary] = {
     "greater": _either(np.maximum),
 }
 _ON_FLOATS: dict[str, Binary] = {
-    "add": _unbounded(np.add),
-    "sub": _unbounded(np.subtract),
-    "mul": _unbounded(np.multiply),
-    "divide": _unbounded(np.true_divide),
-    "lesser": _unbounded(np.minimum),
-    "greater": _unbounded(np.maximum),
+    "add": _in_floats(np.add),
+    "sub": _in_floats(np.subtract),
+    "mul": _in_floats(np.multiply),
+    "divide": _in_floats(np.true_divide),
+    "lesser": _in_floats(np.minimum),
+    "greater": _in_floats(np.maximum),
 }
 
 

@@ -33,8 +33,11 @@ def _joined(left: Column, right: Column, right_identity: object, type: Type) -> 
     """One pool for both columns. The left one's codes hold in it, and the array moves the right one's."""
     first, second = left.pool, right.pool
     assert first and second
-    if first is second:
+    # A side that is only ever missing needs no place. Nodes and pods rely on this to keep their table.
+    if first is second or second.values == [None]:
         return first, None
+    if first.values == [None]:
+        return second, None
 
     def build() -> tuple[Pool, Array]:
         if not isinstance(type, Text):
