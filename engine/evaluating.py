@@ -2,10 +2,11 @@
 
 from ..cluster.model import Pod, Snapshot
 from ..core.diagnostics import fail, suggest
+from ..core.quantities import BINARY
 from ..dsl.display import show
 from ..dsl.policy import Policy
 from ..dsl.terms import Fault, Term
-from ..dsl.types import spell
+from ..dsl.types import Number, Type, spell
 from .arithmetic import raising_float_errors
 from .columns import Value, as_column
 from .inspection import Inspector, one_row
@@ -34,10 +35,19 @@ def evaluate(
         names = [world.nodes[row].name if "node" in term.free else None for row in rows]
         type = at.type_of(term)
         results = [
-            Evaluated(name, _plain(values[row]), show(values[row], type), isinstance(values[row], Fault))
+            Evaluated(name, _plain(values[row]), _exactly(values[row], type), isinstance(values[row], Fault))
             for name, row in zip(names, rows, strict=True)
         ]
         return Evaluation(spell(type), results, Tracer().step(term, at) if node else None)
+
+
+def _exactly(value: Value, type: Type) -> str:
+    """`1Gi + 3Mi` would otherwise read as 1Gi."""
+    if isinstance(type, Number) and type.unit == "bytes" and isinstance(value, int):
+        size = max((size for size in BINARY.values() if size <= abs(value)), default=1)
+        if value * 100 % size:
+            return f"{show(value, type)} ({value} bytes)"
+    return show(value, type)
 
 
 def _plain(value: Value) -> Value:

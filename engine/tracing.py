@@ -8,7 +8,7 @@ from ..core.quantities import show_amount
 from ..core.times import show_duration
 from ..dsl.display import show
 from ..dsl.terms import Term
-from ..dsl.types import BOOL, NODE, Entity, Number, Type
+from ..dsl.types import BOOL, NODE, TEXT, Entity, Number, Type
 from ..dsl.units import COMPARISONS
 from .aggregates import EMPTY_RESULTS, item_type
 from .columns import Value
@@ -17,7 +17,7 @@ from .near_misses import compared
 from .results import Step
 
 DEEPEST = 9
-MOST_ITEMS = 6
+MOST_ITEMS, MOST_WORKED, MOST_NAMED = 6, 2, 3
 _SYMBOLS = {op: symbol for symbol, op in COMPARISONS.items()}
 _READS = ("field", "member", "amount", "lookup", "item")
 _SUMMED_FIELDS = {"requested": "requests", "padded_requested": "padded_requests"}
@@ -40,46 +40,73 @@ class Tracer:
             step.remark = _origin(body, at)
         if body.op != "const" and source_of(body) != step.text:
             step.formula = source_of(body)
-        identity = (term.key, *[at.variables.get(name) for name in sorted(term.free) if "#" in name])
+        identity = _identity(term, at)
         if identity in self._worked or depth >= DEEPEST or not term.free:
             step.formula = step.formula if identity not in self._worked else None
             return step
         self._worked.add(identity)
         if body.op in EMPTY_RESULTS and (each := body if body.op == "each" else body.args[0].bare).op == "each":
-            step.steps = self._items(body, each, at, depth)
+            step.steps, step.remark = self._items(body, each, at, depth)
         elif body.op not in _READS or not _is_plain_read(body):
             parts = [*_conditions(term, at), *(part for arg in _evaluated(body, at) for part in _inputs(arg, at))]
-            step.steps = [self.step(part, at, depth + 1) for part in {part.key: part for part in parts}.values()]
-        return step
+            parts = list({part.key: part for part in parts}.values())
+            if not (body.op in _READS and all(_identity(part, at) in self._worked for part in parts)):
+                step.steps = [self.step(part, at, depth + 1) for part in parts]
+        return _tidied(step, body)
 
-    def _items(self, aggregate: Term, each: Term, at: Inspector, depth: int) -> list[Step]:
-        """The items that decide an aggregate, the largest first where they are nodes or pods."""
+    def _items(self, aggregate: Term, each: Term, at: Inspector, depth: int) -> tuple[list[Step], str | None]:
+        """The items that decide an aggregate, the largest first where they are nodes or pods; or a remark on them."""
         source, guard, body = each.args
         items, type = at.value(source), item_type(source)
         if not isinstance(items, tuple) or not items:
-            return []
+            return [], f"{source_of(source)} is {'empty' if items == () else at.shown(source)}"
         guards, values = (at.values(part, each.value, items, type) for part in (guard, body))
         counted = [(item, value) for item, held, value in zip(items, guards, values, strict=True) if held is True]
         if aggregate.op in ("any", "all"):
             counted = [(item, value) for item, value in counted if value is not (aggregate.op == "all")]
+            if not counted and aggregate.op == "any":
+                return [], f"none of {len(items)}"
+        if aggregate.op == "sum" and type != TEXT:
+            counted = [(item, value) for item, value in counted if value != 0]
         if isinstance(type, Entity) and isinstance(body.type, Number):
-            counted = [(item, value) for item, value in counted if value != 0 or aggregate.op != "sum"]
             counted.sort(key=lambda pair: _size(pair[1]), reverse=aggregate.op != "least")
+        if body.op == "var":
+            return [], _some([_title(item, type) for item, _ in counted[:MOST_NAMED]], len(counted))
+        if aggregate.op == "distinct":
+            return [], None
         steps = []
         for index, (item, value) in enumerate(counted[:MOST_ITEMS]):
             inside = at.bound(each.value, item)
-            if body.op == "var":
-                steps.append(Step(_title(item, type), ""))
-            elif index and isinstance(type, Entity):
+            if (index >= MOST_WORKED and type != TEXT) or (body.op in _READS and _is_plain_read(body)):
                 steps.append(Step(_title(item, type), show(value, inside.type_of(body))))
             else:
-                inner = self.step(body, inside, depth + 1)
-                steps.append(
-                    Step(_title(item, type), inner.value, inner.formula or inner.text, inner.remark, inner.steps)
-                )
+                steps.append(labelled(_title(item, type), self.step(body, inside, depth + 1)))
         if len(counted) > MOST_ITEMS:
             steps.append(Step(f"and {len(counted) - MOST_ITEMS} more", ""))
-        return steps
+        return steps, None
+
+
+def labelled(label: str, step: Step) -> Step:
+    return Step(label, step.value, step.formula or step.text, step.remark, step.steps)
+
+
+def _identity(term: Term, at: Inspector) -> tuple[object, ...]:
+    return (term.key, *[at.variables.get(name) for name in sorted(term.free) if "#" in name])
+
+
+def _tidied(step: Step, body: Term) -> Step:
+    """Without the lines that only say again what the step says."""
+    if len(step.steps) == 1 and (only := step.steps[0]).text == step.formula:
+        return Step(step.text, step.value, " = ".join(filter(None, [only.text, only.formula])), only.remark, only.steps)
+    if body.op in _SYMBOLS and step.remark:
+        sides = [source_of(written(side)) for side in body.args]
+        if all(part.text in sides and not (part.steps or part.formula or part.remark) for part in step.steps):
+            step.steps = []
+    return step
+
+
+def _some(names: list[str], count: int) -> str | None:
+    return ", ".join(names + [f"{count - len(names)} more"] * (count > len(names))) or None
 
 
 def _size(value: Value) -> float:
@@ -105,20 +132,24 @@ def _taken(term: Term, at: Inspector) -> Term:
 
 
 def _conditions(term: Term, at: Inspector) -> Iterator[Term]:
-    """What the choices on the way to that expression read, unless it is constant."""
+    """The choices on the way to that expression, except constant ones and special cases that did not arise."""
     term = written(term)
     if term.op == "named":
         yield from _conditions(term.args[0], at)
     elif branch := _branch(term, at):
-        if at.program.simplifier.simplify(term.args[0]).op != "const":
+        other = term.args[2 if branch is term.args[1] else 1]
+        is_unmet_guard = not other.free and bool(branch.free)
+        if not is_unmet_guard and at.program.simplifier.simplify(term.args[0]).op != "const":
             yield term.args[0]
         if written(branch).op != "named":
             yield from _conditions(branch, at)
 
 
 def _evaluated(term: Term, at: Inspector) -> tuple[Term, ...]:
-    if term.op in ("and", "or") and at.value(term.args[0]) is (term.op == "or"):
-        return term.args[:1]
+    if term.op in ("and", "or"):
+        for arg in term.args:
+            if at.value(arg) is (term.op == "or"):
+                return (arg,)
     if term.op == "coalesce" and at.value(term.args[0]) is not None:
         return term.args[:1]
     if term.op == "named":
@@ -152,11 +183,11 @@ def _origin(read: Term, at: Inspector) -> str | None:
         return None
     world, node, resource = at.program.world, at.value(holder.args[0]), at.value(read.args[1])
     if holder.value == "usage" and getattr(node, "measured_at", None) is not None:
-        return f"measured {show_duration(world.now - node.measured_at)} before now"
+        return f"measured {show_duration(world.now - node.measured_at)} ago"
     if holder.value not in _SUMMED_FIELDS or not isinstance(resource, str) or not hasattr(node, "name"):
         return None
     pods = [world.pods[row] for row in world.state.pods_on(np.array([world.row_of(node)]))[0]]
     shares = [(getattr(pod, _SUMMED_FIELDS[holder.value]).get(resource, 0), pod.key) for pod in pods]
     shares = sorted((share for share in shares if share[0]), key=lambda share: -share[0])
-    named = [f"{key} {show_amount(resource, amount)}" for amount, key in shares[:3]]
-    return ", ".join(named + [f"{len(shares) - 3} more"] * (len(shares) > 3)) or None
+    named = [f"{key} {show_amount(resource, amount)}" for amount, key in shares[:MOST_NAMED]]
+    return _some(named, len(shares))

@@ -1,25 +1,26 @@
 """Every rule's arithmetic on one node."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ..core.quantities import show_number
+from ..dsl.display import show
 from ..dsl.policy import Rule
 from ..dsl.types import Number
-from .columns import Array, value_at
+from .columns import Array, Column, value_at
 from .cycle import Decision, Scheduler
 from .filters import Filter, Finding
 from .inspection import Inspector, one_row
 from .near_misses import ORDERINGS
 from .results import Step, Working
 from .scores import Ranking, Scored
-from .tracing import Tracer
+from .tracing import Tracer, labelled
 
 
 def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:
-    found = [
-        _filter(one, one.verdicts[codes[row]], decision, row)
-        for one, codes in zip(scheduler.filters, verdicts, strict=True)
-    ]
+    found = _filters(scheduler, decision, verdicts, row)
     ranking, world = decision.ranking, scheduler.world
     if row in decision.broken:
         rule, fault = decision.broken[row]
@@ -34,6 +35,30 @@ def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], ro
             _score(scored, ranking, place) for scored in ranking.scored if value_at(scored.weighted, place) is not None
         ]
     return found
+
+
+def _filters(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:
+    """A node must pass both with and without the pods nominated to it. The state in which it fails is shown."""
+
+    def worked() -> list[Working]:
+        pairs = zip(scheduler.filters, verdicts, strict=True)
+        return [_filter(one, one.verdicts[codes[row]], decision, row) for one, codes in pairs]
+
+    with _with_nominees(scheduler, decision, row):
+        if decision.feasible[row] or any(one.failing(decision.variables)[row] for one in scheduler.filters):
+            return worked()
+    return worked()
+
+
+@contextmanager
+def _with_nominees(scheduler: Scheduler, decision: Decision, row: int) -> Iterator[None]:
+    state, pods = scheduler.world.state, [pod for pod, node in decision.nominees.items() if node == row]
+    for pod in pods:
+        state.place(pod, row)
+    try:
+        yield
+    finally:
+        state.lift(np.array(pods, np.intp))
 
 
 def place_of(rule: Rule, key: str) -> str:
@@ -57,6 +82,11 @@ def _filter(one: Filter, findings: tuple[Finding, ...], decision: Decision, row:
             step = tracer.step(deciding, at)
             step.text = f"when: {step.text}" if deciding in guards else step.text
             step.text = f"{item}: {step.text}" if isinstance(item, str) else step.text
+            if not findings and one.rule.block.module.shipped:
+                step.steps = []
+            elif check.loop and not isinstance(item, str):
+                variable = check.loop[1]
+                step.steps.insert(0, Step(variable.value.partition("#")[0], show(item, variable.type)))
             if step.value == "missing":
                 step.remark = f'so if_missing: "{one.rule.words.get("if_missing")}" decides'
             steps.append(step)
@@ -85,11 +115,14 @@ def _score(scored: Scored, ranking: Ranking, place: int) -> Working:
         if score.among and at.value(score.among) is False
         else ["value", *["normalize"] * bool(score.normalize)]
     )
-    steps: list[Step] = [_labelled(key, tracer.step(score.rule.terms[key], at)) for key in keys]
+    steps = [] if _is_idle(scored) else [labelled(key, tracer.step(score.rule.terms[key], at)) for key in keys]
     weighted = value_at(scored.weighted, place)
     product = f"{show_number(weighted / score.weight)} × {score.weight} = " if score.weight > 1 else ""
     return Working("score", score.name, place_of(score.rule, "value"), product + show_number(weighted), steps)
 
 
-def _labelled(key: str, step: Step) -> Step:
-    return Step(key, step.value, step.formula or step.text, step.remark, step.steps)
+def _is_idle(scored: Scored) -> bool:
+    """A shipped rule that found nothing to count on any node."""
+    raw = scored.raw
+    is_zero = raw.flaw is None and not raw.data.any() if raw.__class__ is Column else raw == 0
+    return bool(is_zero and scored.score.rule.block.module.shipped)

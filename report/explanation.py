@@ -2,14 +2,14 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
 from ..core.quantities import show_number
 from ..core.times import show_time
 from ..engine.results import Explanation, Lead, Note, PreemptionResult, Rejection, Sample
-from .terminal import Part, counted, line, shortened, some, table
+from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
 from .workings import workings_lines
 
 MOST_IN_FULL, MOST_IN_BRIEF, MOST_RANKED, MOST_REJECTIONS, MOST_NOTES = 2, 6, 4, 8, 3
@@ -38,7 +38,7 @@ def explanations_lines(decisions: Sequence[Explanation], source: str, width: int
     in_full = [decision for decision in decisions if decision.nodes is not None]
     shown = in_full[:1] + sorted(in_full[1:], key=lambda decision: decision.node is not None)[: MOST_IN_FULL - 1]
     if len(decisions) > 1:
-        yield from _overview(decisions, width)
+        yield from fitted(_overview(decisions, width), width)
     for index, decision in enumerate(shown):
         if index or len(decisions) > 1:
             yield line()
@@ -46,12 +46,14 @@ def explanations_lines(decisions: Sequence[Explanation], source: str, width: int
 
 
 def _overview(decisions: Sequence[Explanation], width: int) -> Iterator[Text]:
-    nodes = Counter(decision.node for decision in decisions if decision.node)
     unplaced = [decision.pod for decision in decisions if decision.node is None]
-    yield line((f"{nodes.total():,} of {len(decisions):,} pods placed", "bold red" if unplaced else "bold green"))
-    if nodes:
-        shares = [name if count == 1 else f"{name} ×{count}" for name, count in nodes.most_common()]
-        yield line(f"  on {some(shares, MOST_IN_BRIEF)}")
+    yield line(
+        (
+            f"{len(decisions) - len(unplaced):,} of {len(decisions):,} pods placed",
+            "bold red" if unplaced else "bold green",
+        )
+    )
+    yield from whereabouts(decision.node for decision in decisions)
     if unplaced:
         yield line(f"  unplaced: {some(unplaced)}")
     if victims := [victim for decision in decisions for victim in decision.victims]:
@@ -62,14 +64,27 @@ def _overview(decisions: Sequence[Explanation], width: int) -> Iterator[Text]:
     )
 
 
+def whereabouts(nodes: Iterable[str | None]) -> Iterator[Text]:
+    if counts := Counter(filter(None, nodes)):
+        shares = [name if count == 1 else f"{name} ×{count}" for name, count in counts.most_common()]
+        yield line(f"  on {some(shares, MOST_IN_BRIEF)}")
+
+
 def explanation_lines(decision: Explanation, source: str, width: int) -> Iterator[Text]:
+    return fitted(_sections(decision, source, width), width)
+
+
+def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
     yield from _headline(decision, source, width)
     yield from _certainty(decision, width)
     if decision.workings:
-        if decision.lead and decision.workings.node.total is not None:
+        if decision.lead and decision.workings.node.total is not None and (decision.tied == 1 or decision.lead.margin):
             yield line("  ", _lead(decision.lead))
         yield line()
         yield from list(workings_lines(decision.workings, width))[:-1]
+        if preemption := list(_preemption_on(decision, decision.workings.node.name)):
+            yield line()
+            yield from preemption
         return
     for section in (_ranking(decision, width), _preemption(decision), _rejections(decision, width)):
         if lines := list(section):
@@ -139,8 +154,11 @@ def _ranking(decision: Explanation, width: int) -> Iterator[Text]:
     scores = {rule: [node.scores.get(rule) for node in top] for rule in decision.weights}
     spread = {rule: max(v or 0 for v in values) - min(v or 0 for v in values) for rule, values in scores.items()}
     titles = {rule: rule if weight == 1 else f"{rule} ×{weight}" for rule, weight in decision.weights.items()}
+    deciding = decision.lead.by_rule if decision.lead else {}
     room, columns = width - max(len(node.name) for node in top) - 12, list[str]()
-    for rule in sorted((rule for rule in scores if spread[rule]), key=lambda rule: -spread[rule]):
+    for rule in sorted(
+        (rule for rule in scores if spread[rule]), key=lambda rule: (rule not in deciding, -spread[rule])
+    ):
         room -= max(len(titles[rule]), BAR + 5) + 2
         columns += [rule] if room >= 0 or not columns else []
     rows: list[list[Part]] = [["", ("total", "dim"), *((titles[rule], "dim") for rule in columns)]]
@@ -148,9 +166,14 @@ def _ranking(decision: Explanation, width: int) -> Iterator[Text]:
         cells = [_score_cell(scores[rule], place, decision.weights[rule]) for rule in columns]
         rows.append([(node.name, "" if place else "bold"), show_number(node.total or 0), *cells])
     yield from table(rows, right=[1])
+    if hidden := [rule for rule in scores if spread[rule] and rule not in columns]:
+        yield line((f"  no room for: {', '.join(hidden)}", "dim"))
     if alike := [f"{rule} {show_number(v[0])}" for rule, v in scores.items() if not spread[rule] and v[0] is not None]:
-        yield line((shortened(f"  {'alike' if len(top) > 1 else 'from'}: {', '.join(alike)}", 2 * width), "dim"))
-    yield line("  ", _lead(decision.lead) if decision.lead else f"{top[0].name} is the only candidate.")
+        yield line(
+            (shortened(f"  {'the same on each' if len(top) > 1 else 'from'}: {', '.join(alike)}", 2 * width), "dim")
+        )
+    if decision.tied == 1:
+        yield line("  ", _lead(decision.lead) if decision.lead else f"{top[0].name} is the only candidate.")
 
 
 def _score_cell(values: Sequence[float | None], place: int, weight: int) -> Part:
@@ -194,6 +217,15 @@ def _preemption(decision: Explanation) -> Iterator[Text]:
         yield line(f"    and {len(attempt.pods) - len(pods):,} more")
 
 
+def _preemption_on(decision: Explanation, node: str) -> Iterator[Text]:
+    if node == decision.node:
+        yield from _preemption(decision)
+    elif decision.preemption:
+        for each in decision.preemption.candidates:
+            if each.node == node:
+                yield line(f"  Evicting {some(each.victims)} would make room, but {decision.node} comes first.")
+
+
 def _why_this_node(attempt: PreemptionResult) -> str:
     if len(attempt.candidates) < 2:
         return ""
@@ -212,12 +244,14 @@ def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
         yield line("  ", (f"{rejected:,} rejected", "bold"), overlap)
     shown = ordered[:MOST_REJECTIONS]
     rows: list[list[Part]] = [
-        [f"{each.count:,}", (each.rule, "bold"), each.reason.removeprefix("node(s) ")] for each in shown
+        [f"{each.count:,}", (each.rule, "bold"), each.reason.removeprefix("node(s) "), (_example(each), "cyan")]
+        for each in shown
     ]
-    lines = table([[*row, (_example(each), "cyan")] for row, each in zip(rows, shown, strict=True)], "    ", right=[0])
+    lines = table(rows, "    ", right=[0])
     if any(text.cell_len > width for text in lines):
-        examples = [line(" " * 8, (_example(each), "cyan")) for each in shown]
-        lines = [text for pair in zip(table(rows, "    ", right=[0]), examples, strict=True) for text in pair]
+        joined = ([n, line(rule, "  ", reason, "  ", example)] for n, rule, reason, example in rows)
+        under = line(" " * (len(f"{shown[0].count:,}") + 8))
+        lines = [part for text in table(joined, "    ", right=[0]) for part in wrapped(text, width, under)]
     yield from lines
     if len(ordered) > MOST_REJECTIONS:
         yield line(f"    and {counted(len(ordered) - MOST_REJECTIONS, 'more reason')}, which -o json lists")

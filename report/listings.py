@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from .terminal import line, table
+from .terminal import line, table, width, wrapped
 
 if TYPE_CHECKING:
     from ..engine.results import Evaluation
     from ..tools.shipped import Contents, Shipped
 
 
-def evaluation_lines(evaluation: "Evaluation", width: int) -> Iterator[Text]:
+def evaluation_lines(evaluation: "Evaluation", room: int) -> Iterator[Text]:
     if evaluation.working:
         from .workings import tree
 
-        yield from tree(evaluation.working, width, "", "")
+        yield from tree(evaluation.working, room, "", "")
     else:
         yield from table(
             ([*[(each.node or "", "bold")] * bool(each.node), each.shown] for each in evaluation.results), ""
@@ -24,12 +24,21 @@ def evaluation_lines(evaluation: "Evaluation", width: int) -> Iterator[Text]:
 
 
 def shipped_lines(policies: Sequence["Shipped"]) -> Iterator[Text]:
-    yield from table(([(each.name, "bold"), each.summary] for each in policies), "")
+    room, under = width(), line(" " * (max(len(each.name) for each in policies) + 2))
+    for row in table(([(each.name, "bold"), each.summary] for each in policies), ""):
+        yield from wrapped(row, room, under)
     yield line()
-    yield line(("More: schedpolicy rules NAME for its text, with --params for what it lets you set", "dim"))
+    yield line(("More: rules NAME for its text, with --params for what it lets you set", "dim"))
 
 
 def params_lines(contents: "Contents") -> Iterator[Text]:
+    room = width()
+    if not contents.params:
+        yield line(f"{contents.policy.name} has no params")
     for param in contents.params:
-        yield line((param.name, "bold"), f": {param.type} = ", (param.value, "cyan"))
-        yield line((f"    {param.doc}", "dim"))
+        for text in (
+            line((param.name, "bold"), " = ", (param.value, "cyan")),
+            line(f"    {param.doc}"),
+            line((f"    type: {param.type}", "dim")),
+        ):
+            yield from wrapped(text, room, line("    "))

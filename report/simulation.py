@@ -11,8 +11,8 @@ from rich.text import Text
 
 from ..core.quantities import show_amount
 from ..engine.results import Allocation, Simulation, Summary
-from .explanation import explanation_lines, note_lines
-from .terminal import Part, counted, line, shortened, some, table
+from .explanation import explanation_lines, note_lines, whereabouts
+from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
 
 MOST_REASONS, MOST_RESOURCES = 6, 6
 QUIET_SECONDS = 1
@@ -34,6 +34,10 @@ def with_progress(items: Sequence[T]) -> Iterable[T]:
 
 
 def simulation_lines(simulation: Simulation, source: str, width: int) -> Iterator[Text]:
+    return fitted(_sections(simulation, source, width), width)
+
+
+def _sections(simulation: Simulation, source: str, width: int) -> Iterator[Text]:
     summary = simulation.summary
     placed = (
         f"{summary.placed:,} of {counted(summary.placed + summary.unplaced, 'pod')} placed",
@@ -41,9 +45,11 @@ def simulation_lines(simulation: Simulation, source: str, width: int) -> Iterato
     )
     facts = [f"policy {', '.join(simulation.policies)}" if simulation.policies else "no pod is pending", source]
     yield line(placed, "    ", (" · ".join(filter(None, facts)), "dim"))
+    yield from whereabouts(each.node for each in simulation.placements)
     yield from note_lines(simulation.notes, width)
-    if any(each.examined < summary.nodes for each in simulation.placements):
-        yield line("  not every node was examined for every pod; a live scheduler's start is unknown")
+    # A pod that is pinned or nominated to a node examines just that one, which is no sample.
+    if any(1 < each.examined < summary.nodes for each in simulation.placements):
+        yield line("  ", ("sampled", "yellow"), ": not every node was examined; a live scheduler's start is unknown")
     yield line()
     yield from _figures(simulation)
     yield line()
@@ -89,10 +95,10 @@ def _unplaced(summary: Summary, width: int) -> Iterator[Text]:
     if summary.unplaced:
         yield line()
         yield line("  ", (f"{summary.unplaced:,} unplaced", "bold"))
-    groups = list(summary.unplaced_by_reason.items())
+    groups, under = list(summary.unplaced_by_reason.items()), line(" " * 10)
     for reason, pods in groups[:MOST_REASONS]:
-        yield line(f"  {len(pods):>6,}  ", shortened(reason, 2 * width))
-        yield line((" " * 10 + some(pods), "cyan"))
+        yield from wrapped(line(f"  {len(pods):>6,}  ", shortened(reason, 2 * width)), width, under)
+        yield line(under, (some(pods), "cyan"))
     if len(groups) > MOST_REASONS:
         yield line(f"    and {counted(len(groups) - MOST_REASONS, 'more group')}, which -o json lists")
     if groups:

@@ -1,7 +1,7 @@
 """Lines of styled text. Users' text is never read as markup, and its control characters are shown, not obeyed."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -39,6 +39,23 @@ def table(rows: Iterable[Sequence[Part]], indent: str = "  ", right: Collection[
         text.rstrip()
         lines.append(text)
     return lines
+
+
+def wrapped(text: Text, width: int, under: Text) -> Iterator[Text]:
+    """Broken between words. Each line after the first begins with `under`."""
+    least = len(under)
+    while len(text) > width and (cut := text.plain.rfind(" ", least + 1, width + 1)) > 0:
+        head, rest = text[:cut], text[len(text) - len(text.plain[cut:].lstrip()) :]
+        head.rstrip()
+        yield head
+        text = line(under, rest)
+    yield text
+
+
+def fitted(lines: Iterable[Text], width: int) -> Iterator[Text]:
+    """Long lines go on under themselves, a little further in."""
+    for text in lines:
+        yield from wrapped(text, width, Text(" " * (len(text) - len(text.plain.lstrip()) + 2)))
 
 
 def counted(count: int, noun: str) -> str:

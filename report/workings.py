@@ -6,27 +6,23 @@ from rich.text import Text
 
 from ..core.quantities import show_number
 from ..engine.results import NodeWorkings, Step, Working
-from .terminal import line, shortened
+from .terminal import line, shortened, wrapped
 
-_LEAST_ROOM = 30
+_LEAST_ROOM, _LONGEST = 30, 160
 
 
 def tree(step: Step, width: int, lead: str = "  ", under: str = "  ") -> Iterator[Text]:
     value = shortened(step.value, 80)
-    text = shortened(step.text, max(width - len(lead) - len(value) - 3, _LEAST_ROOM))
-    head = line(
-        (lead, "dim"), text, *([" is " if value in ("true", "false") else " = ", (value, "bold")] if value else [])
-    )
-    below = under + ("│  " if step.steps else "   ")
-    extras = [(step.remark, "cyan"), (step.formula and f"= {step.formula}", "dim")]
-    spilled = []
-    for extra, style in ((extra, style) for extra, style in extras if extra):
-        if head.cell_len + 3 + len(extra) <= width:
-            head.append_text(line("   ", (extra, style)))
-        else:
-            spilled.append(line((below, "dim"), (shortened(extra, max(width - len(below), _LEAST_ROOM)), style)))
-    yield head
-    yield from spilled
+    below = line((under + ("│  " if step.steps else "   "), "dim"))
+    verb = " is " if value in ("true", "false") else " = "
+    rows = [line((lead, "dim"), shortened(step.text, _LONGEST), *([verb, (value, "bold")] if value else []))]
+    for extra, style in ((step.formula and f"= {step.formula}", "dim"), (step.remark and f"({step.remark})", "cyan")):
+        if extra and rows[-1].cell_len + 3 + len(extra) <= width:
+            rows[-1].append_text(line("   ", (extra, style)))
+        elif extra:
+            rows.append(line(below, (shortened(extra, _LONGEST), style)))
+    for row in rows:
+        yield from wrapped(row, max(width, len(below) + _LEAST_ROOM), line(below, "  "))
     for index, part in enumerate(step.steps, 1):
         is_last = index == len(step.steps)
         yield from tree(part, width, under + ("└─ " if is_last else "├─ "), under + ("   " if is_last else "│  "))
@@ -49,6 +45,8 @@ def workings_lines(shown: NodeWorkings, width: int) -> Iterator[Text]:
         if working.steps:
             yield line(*_title(working), f": {working.result}")
             yield from _trees(working, width)
+    if not any(working.steps for working in filters):
+        yield line()
     if node.total is not None:
         yield line((node.name, "bold"), " scores ", (show_number(node.total), "bold"))
     for working in shown.workings:
