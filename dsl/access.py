@@ -1,15 +1,12 @@
 """Reading into values: `a.b`, `a[b]` and `a in b`."""
 
 from ..core.diagnostics import Span, fail, suggest
-from ..core.quantities import unit_of
-from .declared_types import check_fits
+from .declared_types import STANDARD_RESOURCES, check_fits, resource_type
 from .fields import ENTITIES
 from .functions import as_list, as_mapping
 from .terms import Term, const
-from .types import AMOUNT, BOOL, INT, NOTHING, TEXT, Entity, List, Map, Nothing, Number, Record, Text, describe
+from .types import AMOUNT, BOOL, INT, NOTHING, TEXT, Entity, List, Map, Nothing, Record, Text, describe
 from .units import check_choice, unify
-
-_STANDARD_RESOURCES = ("cpu", "memory", "pods", "ephemeral-storage")
 
 
 def read_field(base: Term, name: str, name_span: Span, span: Span) -> Term:
@@ -18,11 +15,14 @@ def read_field(base: Term, name: str, name_span: Span, span: Span) -> Term:
             fields = ENTITIES[base.type.name] if isinstance(base.type, Entity) else dict(base.type.fields)
             if name not in fields:
                 message = f"`{base.span.text}` has no field `{name}`"
-                raise fail("unknown-name", message, name_span, suggest(name, fields, most_listed=60))
+                mend = suggest(name, fields, most_listed=60)
+                if isinstance(base.type, Entity) and name in ("metadata", "spec", "status"):
+                    mend = f"leave out `.{name}`: fields stand directly, as in `{base.span.text}.labels`"
+                raise fail("unknown-name", message, name_span, mend)
             op = "field" if isinstance(base.type, Entity) else "member"
             return Term(op, fields[name].type, span, (base,), name, fields[name].optional)
         case Map():
-            if base.type.value == AMOUNT and name not in _STANDARD_RESOURCES:
+            if base.type.value == AMOUNT and name not in STANDARD_RESOURCES:
                 mend = 'write `.cpu`, `.memory`, `.pods`, or the full name in brackets: `["nvidia.com/gpu"]`'
                 raise fail("unknown-name", f"`{name}` is not a resource", name_span, mend)
             return read_index(base, const(name, TEXT, name_span), span)
@@ -44,10 +44,7 @@ def read_index(base: Term, key: Term, span: Span) -> Term:
     check_fits(key, TEXT, "a key")
     type = base.type.value
     if literal is not None and type == AMOUNT:
-        if "/" not in literal and not literal.startswith("hugepages-") and literal not in _STANDARD_RESOURCES:
-            mend = suggest(literal, _STANDARD_RESOURCES, 0) or "an extended resource has a domain: `nvidia.com/gpu`"
-            raise fail("unknown-name", f"`{literal}` is not a resource", key.span, mend)
-        type = Number(unit_of(literal))
+        type = resource_type(literal, key.span)
     if base.type.zero_if_absent:
         return Term("amount", type, span, (base, key))
     return Term("lookup", type, span, (base, key), optional=True)

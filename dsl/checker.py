@@ -4,20 +4,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
-from . import access, declared_types, units
+from . import declared_types, units
 from .declared_types import check_fits
 from .document import parse_embedded
+from .doubts import doubts
 from .fields import VARIABLES
 from .functions import FUNCTIONS, as_list
 from .literals import number_literal
 from .modules import Definition, Module, Written
+from .operators import combine
 from .params import param_term
 from .simplify import Simplifier
 from .syntax import Syntax
 from .terms import DEEPEST_TERM, Term, const, invalid
-from .types import BOOL, INVALID, NOTHING, TEXT, Entity, Field, List, Type, common, describe, record
+from .types import BOOL, INVALID, NOTHING, TEXT, Entity, Field, List, Type, common, describe
 
-MOST_TERMS = 200_000
+MOST_TERMS = 50_000
+MOST_MISTAKES = 50
+_FOREIGN_WORDS = {"null": "missing", "nil": "missing", "None": "missing", "yes": "true", "no": "false"}
 _WORDS = {"true": True, "false": False, "missing": None}
 
 
@@ -34,6 +38,7 @@ class Scope:
 class Checker:
     def __init__(self, problems: list[Diagnostic]) -> None:
         self.problems = problems
+        self.warnings: list[Diagnostic] = []
         self.simplifier = Simplifier()
         self.used: set[Definition] = set()
         self._instances: dict[tuple[object, ...], Term] = {}
@@ -61,6 +66,9 @@ class Checker:
             if error.diagnostics[0].rule == "too-large":
                 raise
             self.problems += [self._in_users_file(found, module) for found in error.diagnostics]
+            if len(self.problems) > MOST_MISTAKES:
+                message = f"checking stopped here, after {MOST_MISTAKES} mistakes"
+                raise fail("too-large", message, span, "mend those first") from None
             return invalid(span)
 
     def _in_users_file(self, found: Diagnostic, module: Module) -> Diagnostic:
@@ -96,7 +104,10 @@ class Checker:
                 return self._read_as(node, scope)
         parts = [pair.parts[0] for pair in node.parts] if node.kind == "record" else node.parts
         args = [self.check(part, scope) for part in parts]
-        return invalid(node.span) if _any_invalid(args) else _combine(node, args)
+        if _any_invalid(args):
+            return invalid(node.span)
+        self.warnings += () if scope.module.shipped else doubts(node, args)
+        return combine(node, args)
 
     def _name(self, node: Syntax, scope: Scope) -> Term:
         if term := scope.names.get(node.word):
@@ -110,7 +121,9 @@ class Checker:
         if node.word in FUNCTIONS:
             raise fail("wrong-type", f"`{node.word}` is a function", node.span, f"write `{FUNCTIONS[node.word].usage}`")
         known = [*scope.names, *VARIABLES, *_WORDS, *scope.module.used, *scope.module.visible()]
-        mend = suggest(node.word, known, 0) or f'define it with `let`, or if it is text write `"{node.word}"`'
+        aliased = [f"{alias}.{node.word}" for alias, used in scope.module.used.items() if node.word in used.visible()]
+        mend = suggest(aliased[0], aliased) if aliased else suggest(_FOREIGN_WORDS.get(node.word, node.word), known, 0)
+        mend = mend or f'define it with `let`, or if it is text write `"{node.word}"`'
         raise fail("unknown-name", f"there is no `{node.word}`", node.span, mend)
 
     def _definition(self, node: Syntax, scope: Scope) -> Definition | None:
@@ -173,8 +186,15 @@ class Checker:
             return self._instances[identity]
         if any(entry[:2] == (definition, version) for entry in self._open):
             mend = "the language has no recursion: use `sum`, `min` or `first` over a list"
+            mend = "a type cannot hold itself" if definition.kind == "type" else mend
             raise fail("cycle", f"`{definition.name}` is defined through itself", span, mend)
+        if len(self._open) > DEEPEST_TERM:
+            raise fail("too-large", f"this is over {DEEPEST_TERM} definitions deep", span, "shorten the chain")
         written = definition.versions[version]
+        if len(set(written.parameters)) < len(written.parameters):
+            raise fail(
+                "duplicate-key", f"two parameters of `{definition.name}` have one name", written.span, "rename one"
+            )
         scope = Scope(written.module, dict(zip(written.parameters, args, strict=True)), (definition, version))
         self._open.append((definition, version, span, caller))
         try:
@@ -249,56 +269,3 @@ class Checker:
 
 def _any_invalid(terms: list[Term] | tuple[Term, ...]) -> bool:
     return any(term.type == INVALID for term in terms)
-
-
-def _combine(node: Syntax, args: list[Term]) -> Term:
-    """The term for an operator, from those of its operands."""
-    kind, span = node.kind, node.span
-    if kind in units.ARITHMETIC:
-        return units.arithmetic(kind, args[0], args[1], span)
-    if kind in units.COMPARISONS:
-        return units.comparison(kind, args[0], args[1], span)
-    match kind:
-        case "and" | "or" | "not":
-            for arg in args:
-                check_fits(arg, BOOL, f"each side of {kind}" if kind != "not" else "what follows not")
-            return Term(kind, BOOL, span, tuple(args))
-        case "negate":
-            return Term(kind, units.require_number(args[0], "-"), span, tuple(args))
-        case "conditional":
-            check_fits(args[0], BOOL, "a condition")
-            type, branches = units.unify(args[1:], "choose between {0} and {1}")
-            return Term("if", type, span, (args[0], *branches))
-        case "??":
-            if (right := node.parts[1]).kind in units.ARITHMETIC:
-                early = f"({node.parts[0].span.text} ?? {right.parts[0].span.text}) {right.kind} ..."
-                mend = f"write `{early}` or `?? ({right.span.text})`"
-                raise fail("syntax", f"it is unclear whether `??` or `{right.kind}` comes first", span, mend)
-            type, sides = units.unify(args, "fall back from {0} to {1}")
-            return Term("coalesce", type, span, tuple(sides))
-        case "is_missing" | "is_present" | "in" | "not_in":
-            test = (
-                access.membership(args[0], args[1], span)
-                if len(args) == 2
-                else Term("is_missing", BOOL, span, (args[0],))
-            )
-            return Term("not", BOOL, span, (test,)) if kind in ("is_present", "not_in") else test
-        case "field":
-            return access.read_field(args[0], node.word, node.at_word, span)
-        case "index":
-            return access.read_index(args[0], args[1], span)
-        case "items":
-            type, items = units.unify(args, "put {0} and {1} in one list")
-            return Term("list", List(type), span, tuple(items))
-        case "record":
-            return _record(node, args)
-    raise fail("syntax", "expected an expression", span)
-
-
-def _record(node: Syntax, values: list[Term]) -> Term:
-    fields: dict[str, Field] = {}
-    for pair, value in zip(node.parts, values, strict=True):
-        if pair.word in fields:
-            raise fail("duplicate-key", f"`{pair.word}` is given twice", pair.at_word, "keep one of them")
-        fields[pair.word] = Field(value.type)
-    return Term("record", record("", **fields), node.span, tuple(values), tuple(fields))

@@ -9,7 +9,7 @@ from . import types
 from .document import parse_embedded
 from .fields import RECORDS, SELECTOR
 from .syntax import Syntax
-from .terms import Term
+from .terms import Term, check_size
 from .types import AMOUNT, Field, Invalid, List, Map, Nothing, Number, Record, Text, Type, common, describe, record
 from .units import unit_mend
 
@@ -22,6 +22,7 @@ TYPE_NAMES: dict[str, Type] = {
     "Pod": types.POD,
     **{declared.name: declared for declared in RECORDS},
 }
+STANDARD_RESOURCES = ("cpu", "memory", "pods", "ephemeral-storage")
 _CONTAINERS: dict[str, Callable[[Type], Type]] = {"list": List, "map": Map}
 Alias = Callable[[str, Span], Type | None]
 
@@ -37,11 +38,15 @@ def read_type(node: Syntax, alias: Alias) -> Type:
     if node.kind == "choice_type":
         return Text(tuple(choice.word for choice in node.parts))
     if node.kind == "record_type":
-        return record("", **{member.word: read_field(member.parts[0], alias) for member in node.parts})
+        declared = record("", **{member.word: read_field(member.parts[0], alias) for member in node.parts})
+        check_size(declared.size, node.span)
+        return declared
     if node.word in _CONTAINERS and node.parts:
         return _CONTAINERS[node.word](read_type(node.parts[0], alias))
     if not node.parts and (found := alias(node.word, node.span) or TYPE_NAMES.get(node.word)):
         return found
+    if node.word in _CONTAINERS:
+        raise fail("wrong-type", f"a {node.word} of what?", node.span, f"name its items, as in `{node.word}[text]`")
     mend = suggest({"string": "text"}.get(node.word, node.word), [*TYPE_NAMES, "list[text]", "map[int]"], 30)
     raise fail("unknown-name", f"there is no type `{node.span.text}`", node.span, mend)
 
@@ -60,16 +65,28 @@ def check_fits(value: Term, wanted: Type, name: str) -> None:
                 raise fail("missing-key", f"this entry of `{name}` needs `{key}`", term.span, f"add `{key}`")
     elif not fits(value.type, wanted):
         rule = "unit-mismatch" if isinstance(value.type, Number) and not common(value.type, wanted) else "wrong-type"
-        message = f"`{name}` must be {describe(wanted)}, but this is {describe(value.type)}"
+        subject = name if " " in name else f"`{name}`"
+        message = f"{subject} must be {describe(wanted)}, but this is {describe(value.type)}"
         if isinstance(wanted, Number) and common(value.type, wanted):
-            message = f"`{name}` must be whole, but this may have a fraction"
+            message = f"{subject} must be whole, but this may have a fraction"
         mend = unit_mend(wanted, term) or f"its type is `{types.spell(wanted)}`"
         raise fail(rule if isinstance(wanted, Number) else "wrong-type", message, value.span, mend)
 
 
+def resource_type(name: str, span: Span) -> Number:
+    if (
+        "/" not in name
+        and not name.startswith(("hugepages-", "attachable-volumes-"))
+        and name not in STANDARD_RESOURCES
+    ):
+        mend = suggest(name, STANDARD_RESOURCES, 0) or "an extended resource has a domain: `nvidia.com/gpu`"
+        raise fail("unknown-name", f"`{name}` is not a resource", span, mend)
+    return Number(unit_of(name))
+
+
 def _type_under(key: str, holder: Map | Record, name: str, span: Span) -> Type:
     if isinstance(holder, Map):
-        return Number(unit_of(key)) if holder.value == AMOUNT else holder.value
+        return resource_type(key, span) if holder.value == AMOUNT else holder.value
     if field := holder.get(key):
         return field.type
     raise fail("unknown-name", f"`{name}` has no field `{key}`", span, suggest(key, dict(holder.fields)))

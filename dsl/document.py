@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span, fail, suggest
-from .blocks import block_kinds, holds_text
+from .blocks import block_kinds, holds_text, policy_schema
 from .parser import parse, parse_file
 from .syntax import Syntax
 
+LARGEST_POLICY = 1_000_000  # characters
 Path = tuple[str | int, ...]
 
 
@@ -52,6 +53,10 @@ class Document:
 def parse_embedded(node: Syntax, start: str = "expression") -> Syntax:
     """Parses a `source` node. Quotes, escapes and folded lines shift its text, so each character is found in turn."""
     written, offsets, cursor = node.span.text, [], 0
+    if written[:1] == '"':
+        written = re.sub(r"\\(u....|x..|[nrt])", lambda escape: " " * len(escape[0]), written)
+    elif written[:1] in ("|", ">"):
+        cursor = written.find("\n") + 1
     for character in node.word:
         found = -1 if character.isspace() else written.find(character, cursor)
         offsets.append(node.span.start + (cursor if found < 0 else found))
@@ -71,6 +76,9 @@ def is_policy_text(source: Source) -> bool:
 
 
 def read_document(source: Source) -> Document:
+    if len(source.text) > LARGEST_POLICY:
+        message = f"a policy holds at most {LARGEST_POLICY:,} characters"
+        raise fail("too-large", message, Span(source, 0, 1), "split it, and join the parts with `extends`")
     document = _TextReader(source).read() if is_policy_text(source) else _from_data(source)
     if not document.data and not document.problems:
         raise fail("syntax", "this policy is empty", source.line_span(1), "start it with `policy NAME`")
@@ -87,8 +95,14 @@ def _from_data(source: Source) -> Document:
     if len(documents) > 1 or not isinstance(located.value, dict):
         message = "a policy file holds one document, a map with keys such as `extends` and `set`"
         raise fail("wrong-type", message, documents[-1].span(()))
-    document = Document(source, located.value, problems=list(located.duplicates))
-    waiting: list[tuple[Path, Any]] = [((), located.value)]
+    if "apiVersion" in located.value:
+        message, mend = "this is a Kubernetes object, not a policy", "a policy has keys such as `extends` and `set`"
+        raise fail("wrong-type", message, located.key_span(("apiVersion",)), mend)
+    # A section whose entries are all commented out reads as null.
+    sections = policy_schema()["properties"]
+    data = {key: value for key, value in located.value.items() if value is not None or key not in sections}
+    document = Document(source, data, problems=list(located.duplicates))
+    waiting: list[tuple[Path, Any]] = [((), data)]
     for path, value in waiting:
         if path:
             document.value_spans[path], document.key_spans[path] = located.span(path), located.key_span(path)

@@ -1,6 +1,5 @@
 """Joins policy files: `extends`, `use`, `set`, `override` and `drop`."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -9,10 +8,10 @@ from pathlib import Path
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span, fail, suggest
 from ..core.files import read_source
 from . import catalog, document
-from .blocks import Kind, block_kinds, holds_text
+from .declarations import read_blocks, read_definition, split_head, written
 from .document import Document, read_document
 from .modules import Block, Definition, Module, Written
-from .syntax import Syntax
+from .references import locate_all
 
 MOST_FILES = 200
 
@@ -35,13 +34,17 @@ def validated_document(source: Source) -> Document:
 class Linker:
     """One run of linking. A file that is reached twice is one module, so a `set` holds wherever it is read."""
 
-    def __init__(self, problems: list[Diagnostic], loading: list[Path] | None = None) -> None:
+    def __init__(
+        self, problems: list[Diagnostic], loading: list[Path] | None = None, apart: dict[Path, Module] | None = None
+    ) -> None:
         self.problems = problems
         self.modules: dict[Path, Module] = {}
         self.blocks: list[Block] = []
         self.dropped: list[tuple[Block, Span]] = []
         self._loading = loading or []
+        self._apart = {} if apart is None else apart
         self._applied: set[Module] = set()
+        self._droppers: dict[Block, list[Module]] = {}
 
     def link(self, read: Document, path: Path | None) -> Module:
         """`path` is where the document lies, if it is a file."""
@@ -51,20 +54,26 @@ class Linker:
 
     def set_param(self, module: Module, name: str, value: Written) -> None:
         with self._collecting():
-            self._inherited(module, name, "param", value.span).versions.append(value)
+            versions = self._inherited(module, name, "param", value.span).versions
+            if len(versions) > 1 and versions[-1].span.source is value.span.source:
+                raise _twice("duplicate-key", f"`{name}` is set twice", value.span, versions[-1].span, "keep one")
+            versions.append(value)
 
     def clashes(self) -> Iterator[Diagnostic]:
         """Two files that change one thing clash, unless the later extends the earlier."""
-        changed = [definition.versions for module in self._applied for definition in module.own.values()]
-        changed += [
-            versions for top in self.blocks for b in (top, *top.parts.values()) for versions in b.entries.values()
-        ]
-        for *earlier, last in changed:
-            for other in earlier[1:]:
+        changed = [definition.versions[1:] for module in self._applied for definition in module.own.values()]
+        for *earlier, last in filter(None, changed + [keys for block in self.blocks for keys in _overrides(block)]):
+            for other in earlier:
                 if other.module is not last.module and other.module not in last.module.ancestors:
                     message = f"`{last.module.name}` and `{other.module.name}` both change `{last.span.text}`"
                     mend = "change it again in the policy that extends both"
                     yield Diagnostic("name-clash", message, last.span, mend, labels=(Label(other.span, "also here"),))
+        for block, span in self.dropped:
+            for lost in (version for versions in _overrides(block) for version in versions):
+                if not any(lost.module in dropper.ancestors for dropper in self._droppers[block]):
+                    message = f"`{_title(block)}` is dropped, so this override has no effect"
+                    mend = "declare the block anew, without `override`; or drop it in a policy that extends this one"
+                    yield Diagnostic("name-clash", message, lost.span, mend, labels=(Label(span, "dropped here"),))
 
     @contextmanager
     def _collecting(self) -> Iterator[None]:
@@ -79,35 +88,19 @@ class Linker:
         if path:
             self.modules[path] = module
         self._loading.append(path or Path())
-        for place in _listed(read, "extends"):
-            parent = self._module(self._resolve(module, path, place), read.span(place))
-            module.ancestors = list(dict.fromkeys([*module.ancestors, *parent.ancestors, parent]))
-        for alias in read.data.get("use", {}):
-            module.used[alias] = self._used(self._resolve(module, path, ("use", alias)), read.span(("use", alias)))
+        places = [*_listed(read, "extends"), *(("use", alias) for alias in read.data.get("use", {}))]
+        for place, file in zip(places, locate_all(module, path, places), strict=True):
+            if place[0] == "use":
+                module.used[str(place[1])] = self._used(module, file, read.span(place))
+            else:
+                parent = self._module(file, read.span(place))
+                module.ancestors = list(dict.fromkeys([*module.ancestors, *parent.ancestors, parent]))
         self._loading.pop()
         for kind in ("type", "param", "let"):
             for head in read.data.get(kind, {}):
                 with self._collecting():
-                    self._define(module, _definition(module, kind, head))
+                    self._define(module, read_definition(module, kind, head))
         return module
-
-    def _resolve(self, module: Module, path: Path | None, place: document.Path) -> tuple[Path, str]:
-        """The file that a reference means, and the name to show for it."""
-        reference: str = module.document.at(place)
-        shipped, folder = catalog.shipped(), path.parent if path else Path()
-        relative = reference.replace("\\", "/")
-        if reference in shipped:
-            # So that a copy of a shipped folder can be edited and run as a whole.
-            family, _, stem = reference.partition(".")
-            relative = f"{stem}.policy"
-            if not (path and module.name.startswith(f"{family}.") and (folder / relative).is_file()):
-                return shipped[reference], reference
-            if (folder / relative).resolve() == path:
-                return shipped[reference], reference
-        if "\0" in relative or len(relative) > 255 or not (folder / relative).is_file():
-            mend = suggest(reference, shipped, 0) or "give a shipped name, or a quoted path relative to this file"
-            raise fail("unknown-name", f"there is no policy `{reference}`", module.document.span(place), mend)
-        return (folder / relative).resolve(), str(Path(module.document.source.name).parent / relative)
 
     def _document(self, path: Path, shown: str, span: Span) -> Document:
         if path in self._loading:
@@ -125,12 +118,20 @@ class Linker:
         read = self._document(*file, span)
         return self.modules.get(file[0]) or self._declare(read, file[0])
 
-    def _used(self, file: tuple[Path, str], span: Span) -> Module:
+    def _used(self, user: Module, file: tuple[Path, str], span: Span) -> Module:
         """`use` brings definitions only, so a file that changes others' is linked apart from this policy."""
-        read = self._document(*file, span)
-        if file[0] not in self.modules and (read.data.get("set") or read.data.get("override", {}).get("let")):
-            return Linker(self.problems, self._loading).link(read, file[0])
-        return self.modules.get(file[0]) or self._declare(read, file[0])
+        path, before = file[0], dict(self.modules)
+        if path in self._apart and self.modules.get(path) not in user.ancestors:
+            return self._apart[path]
+        module = self._module(file, span)
+        family = [member.document.data for member in (*module.ancestors, module)]
+        if module in user.ancestors or not any(d.get("set") or d.get("override", {}).get("let") for d in family):
+            return module
+        self.modules = before
+        linker = Linker(self.problems, self._loading, self._apart)
+        self._apart[path] = linker.link(module.document, path)
+        self.problems += linker.clashes()
+        return self._apart[path]
 
     def _define(self, module: Module, definition: Definition) -> None:
         name = definition.name
@@ -151,32 +152,35 @@ class Linker:
             self._applied.add(module)
             read = module.document
             for name in read.data.get("set", {}):
-                self.set_param(module, name, _written(module, ("set", name)))
+                self.set_param(module, name, written(module, ("set", name)))
             for head in read.data.get("override", {}).get("let", {}):
                 with self._collecting():
                     self._override_let(module, head)
             for place in _listed(read, "drop"):
                 with self._collecting():
                     self._drop(module, read.at(place), read.span(place))
-            for block in _blocks(module, ("override",)):
+            for block in read_blocks(module, ("override",)):
                 with self._collecting():
                     _merge(self._inherited_block(module, block.kind, block.name, block.span), block)
-            for block in _blocks(module, ()):
+            for block in read_blocks(module, ()):
                 with self._collecting():
                     self._add(block)
 
     def _inherited(self, module: Module, name: str, kind: str, span: Span) -> Definition:
         definition = module.find(name, span)
         if definition is None:
-            raise fail("unknown-name", f"there is no {kind} `{name}`", span, suggest(name, module.visible(kind), 30))
+            mend = suggest(name, module.visible(kind), 30) or "extend a policy that has it"
+            if (whole := name.partition(".")[0]) in module.visible("param"):
+                mend = f"a param is set whole, as in `{whole}={{a: 1, b: 2}}`"
+            raise fail("unknown-name", f"there is no {kind} `{name}`", span, mend)
         if definition.kind != kind:
-            mend = f"write `set {name} = ...`" if definition.kind == "param" else f"write `override let {name} = ...`"
-            raise fail("wrong-type", f"`{name}` is a {definition.kind}, not a {kind}", span, mend)
+            mends = {"param": f"write `set {name} = ...`", "let": f"write `override let {name} = ...`"}
+            raise fail("wrong-type", f"`{name}` is a {definition.kind}, not a {kind}", span, mends.get(definition.kind))
         return definition
 
     def _override_let(self, module: Module, head: str) -> None:
-        name, parameters = _split_head(head)
-        version = _written(module, ("override", "let", head), parameters)
+        name, parameters = split_head(head)
+        version = written(module, ("override", "let", head), parameters)
         definition = self._inherited(module, name, "let", version.span)
         if len(parameters) != len(wanted := definition.versions[0].parameters):
             mend = f"write `override let {name}{f'({_joined(wanted)})' if wanted else ''} = ...`"
@@ -189,6 +193,8 @@ class Linker:
         for block in inherited:
             if (block.kind, block.name) == (kind, name):
                 return block
+        if name in module.document.data.get(kind, {}):
+            raise fail("unknown-name", f"`{kind} {name}` is this policy's own", span, "change it where it is declared")
         mend = suggest(f"{kind} {name}", [_title(block) for block in inherited], 0)
         names = [block.name for block in inherited if block.kind == kind]
         mend = mend or suggest(name, names) or "extend a policy that has it"
@@ -197,6 +203,7 @@ class Linker:
     def _drop(self, module: Module, target: str, span: Span) -> None:
         kind, name = [*target.split(maxsplit=1), "", ""][:2]
         block = self._inherited_block(module, kind, name.strip('"') or kind, span)
+        self._droppers.setdefault(block, []).append(module)
         if block in self.blocks:
             self.blocks.remove(block)
             self.dropped.append((block, span))
@@ -204,9 +211,9 @@ class Linker:
     def _add(self, block: Block) -> None:
         for other in self.blocks:
             if (other.kind, other.name) == (block.kind, block.name):
-                mend = (
-                    f"to change some keys write `override {_title(block)}`; to replace it, `drop {_title(block)}` too"
-                )
+                mend = f"to change some keys write `override {_title(block)}`; to replace it, drop it first"
+                if other.module not in block.module.ancestors:
+                    mend = f"`{other.module.name}` has it too: extend only one of the two, or rename a block"
                 raise _twice("name-clash", f"`{_title(block)}` is already inherited", block.span, other.span, mend)
         self.blocks.append(block)
 
@@ -219,6 +226,12 @@ def _joined(names: tuple[str, ...]) -> str:
     return ", ".join(names)
 
 
+def _overrides(top: Block) -> Iterator[list[Written]]:
+    """For each key of a block and of its parts, what other files gave it."""
+    for block in (top, *top.parts.values()):
+        yield from ([each for each in versions if each.module is not top.module] for versions in block.entries.values())
+
+
 def _title(block: Block) -> str:
     return block.kind if block.name == block.kind else f"{block.kind} {block.name}"
 
@@ -226,54 +239,6 @@ def _title(block: Block) -> str:
 def _listed(read: Document, key: str) -> list[document.Path]:
     value = read.data.get(key, [])
     return [(key,)] if isinstance(value, str) else [(key, index) for index in range(len(value))]
-
-
-def _split_head(head: str) -> tuple[str, tuple[str, ...]]:
-    name, *parameters = re.findall(r"[\w.]+", head)
-    return name, tuple(parameters)
-
-
-def _written(module: Module, place: document.Path, parameters: tuple[str, ...] = ()) -> Written:
-    return Written(module.document.syntax(place), module, module.document.key_span(place), parameters)
-
-
-def _entry(module: Module, place: document.Path) -> Written:
-    read, key = module.document, str(place[-1])
-    if place in read.trees or not (holds_text(key) or key == "for"):
-        return _written(module, place)
-    if isinstance(value := read.at(place), dict):
-        return Written(read.syntax((*place, "expression")), module, read.key_span(place))
-    return Written(Syntax("text", read.span(place), word=value), module, read.key_span(place))
-
-
-def _definition(module: Module, kind: str, head: str) -> Definition:
-    name, parameters = _split_head(head)
-    place = (kind, head)
-    if "." in name:
-        raise fail("syntax", f"`{name}` cannot have a dot", module.document.key_span(place), "use `_` instead")
-    if kind != "param":
-        return Definition("let" if kind == "let" else "type", name, [_written(module, place, parameters)])
-    settings = {key: _entry(module, (*place, key)) for key in module.document.at(place)}
-    default = settings.pop("default")
-    return Definition("param", name, [Written(default.syntax, module, module.document.key_span(place))], settings)
-
-
-def _blocks(module: Module, under: document.Path) -> Iterator[Block]:
-    holder = module.document.data.get(str(under[0]), {}) if under else module.document.data
-    for name, kind in block_kinds().items():
-        if name in holder:
-            places = [(*under, name)] if kind.single else [(*under, name, each) for each in holder[name]]
-            yield from (_block(module, name, kind, place) for place in places)
-
-
-def _block(module: Module, name: str, kind: Kind, place: document.Path) -> Block:
-    block = Block(name, str(place[-1]), module.document.key_span(place), module)
-    for key, value in module.document.at(place).items():
-        if key in kind.parts:
-            block.parts |= {(key, part): _block(module, key, kind.parts[key], (*place, key, part)) for part in value}
-        else:
-            block.entries[key] = [_entry(module, (*place, key))]
-    return block
 
 
 def _merge(block: Block, override: Block) -> None:

@@ -40,10 +40,13 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
     problems += linker.clashes()
     checker = Checker(problems)
     rule_checker = RuleChecker(checker)
-    rules = [rule_checker.rule(block, block_kinds()[block.kind]) for block in linker.blocks]
-    unused = [d for m in linker.modules.values() if not m.shipped for d in m.own.values() if d not in checker.used]
-    unused += [d for d in module.own.values() if path is None and d not in checker.used]
-    params = dict(_check_definitions(checker, list(dict.fromkeys([*linker.modules.values(), module]))))
+    modules = list(dict.fromkeys([*linker.modules.values(), module]))
+    try:
+        rules = [rule_checker.rule(block, block_kinds()[block.kind]) for block in linker.blocks]
+        unused = [d for m in modules if not m.shipped for d in m.own.values() if d not in checker.used]
+        params = dict(_check_definitions(checker, modules))
+    except InputError as error:
+        raise InputError(*_distinct(problems), *error.diagnostics) from None
     for definition in unused:
         if definition.kind == "let" and definition.module.inherited(definition.name) and rules:
             message = f"`{definition.name}` is already inherited, and the inherited rules do not read this one"
@@ -64,7 +67,9 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
         for d in unused
         if d.module is module and not is_library and d not in checker.used
     ]
-    return Policy(module, rules, params, linker.dropped, warnings, checker.simplifier, expression)
+    return Policy(
+        module, rules, params, linker.dropped, _distinct(warnings + checker.warnings), checker.simplifier, expression
+    )
 
 
 def _check_definitions(checker: Checker, modules: list[Module]) -> Iterator[tuple[str, Param]]:
@@ -76,6 +81,8 @@ def _check_definitions(checker: Checker, modules: list[Module]) -> Iterator[tupl
             try:
                 term = checker.instance(definition, last, args, written.span, written.module)
             except InputError as error:
+                if error.diagnostics[0].rule == "too-large":
+                    raise
                 checker.problems += error.diagnostics
                 continue
             if definition.kind == "param" and term.op == "param":
@@ -93,5 +100,10 @@ def _setting(text: str, module: Module) -> tuple[str, Written]:
 
 def _raise_any(problems: list[Diagnostic]) -> None:
     if problems:
-        by_place = {(found.span, found.message): found for found in problems}.values()
-        raise InputError(*sorted(by_place, key=lambda d: (d.span.source.name, d.span.start) if d.span else ("", 0)))
+        raise InputError(*_distinct(problems))
+
+
+def _distinct(found: list[Diagnostic]) -> list[Diagnostic]:
+    """In the order of their places. A definition is checked once for each call, and may repeat itself."""
+    by_place = {((d.span.source.name, d.span.start) if d.span else ("", 0), d.message): d for d in found}
+    return [by_place[place] for place in sorted(by_place)]

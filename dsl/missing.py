@@ -1,11 +1,16 @@
 """Finds where a missing value may reach a result unhandled."""
 
+from functools import lru_cache
+
+from ..core.diagnostics import fail
 from .terms import Term
 from .types import NOTHING, Map
 
+MOST_CASES = 100_000
 Known = frozenset[int]  # keys of the terms that are known to be present
 
 
+@lru_cache(maxsize=4096)  # conditions share their parts
 def present_if(condition: Term, outcome: bool) -> Known:
     """What a condition proves present by having this outcome."""
     term = condition.bare
@@ -49,7 +54,12 @@ class MissingFinder:
         """A read in `term` whose absence would make `term` missing."""
         if not term.risky or term.key in known:
             return None
+        if known and not self.culprit(term):
+            return None
         if (term, known) not in self._found:
+            if len(self._found) > MOST_CASES:
+                message = "this has too many branches to tell what may be missing"
+                raise fail("too-large", message, term.span, "give fallbacks with `??` where the values are read")
             self._found[term, known] = self._search(term, known)
         return self._found[term, known]
 

@@ -1,5 +1,6 @@
 """Checks a param's value: its type, its choices and its range."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -74,6 +75,8 @@ def _check_range(
 
 def _with_plain_text(node: Syntax, type: Type) -> Syntax:
     """In YAML and after `--set`, text needs no quotes where the type asks for text."""
+    if isinstance(type, Text) and node.kind == "source" and re.fullmatch(r"[+-]?[\d.]+", node.span.text):
+        return replace(node, kind="text", word=node.span.text)  # as a number, 1.10 has lost a digit
     if node.kind == "source" and isinstance(type, Text) and node.word[:1] not in ('"', "'"):
         return replace(node, kind="text")
     if node.kind == "items" and isinstance(type, List):

@@ -15,7 +15,6 @@ from .syntax import Syntax
 from .syntax_errors import describe_syntax_error
 
 DEEPEST_NESTING = 150
-LARGEST_POLICY = 1_000_000  # characters
 MOST_SYNTAX_ERRORS = 20
 
 Locate = Callable[[int, int], Span]
@@ -113,9 +112,6 @@ def parse_expression(source: Source) -> Syntax:
 
 
 def parse_file(source: Source) -> list[Syntax]:
-    if len(source.text) > LARGEST_POLICY:
-        message = f"a policy holds at most {LARGEST_POLICY:,} characters"
-        raise fail("too-large", message, source.line_span(1), "split it, and join the parts with `extends`")
     try:
         statements: list[Syntax] = parse(source.text, "file", _from(source, 0))
     except InputError as error:

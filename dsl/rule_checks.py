@@ -78,12 +78,13 @@ class RuleChecker:
         try:
             _check_type(term, key, declared)
             _check_variables(term, key, declared)
-            # A reason is only ever shown, so it may say "missing".
             is_handled = declared.may_be_missing or "if_missing" in top.words
             if not is_handled and (culprit := self.finder.culprit(term, known)):
                 raise InputError(_unhandled(culprit, term, top))
             self._check_constants(term, key, declared)
         except InputError as error:
+            if error.diagnostics[0].rule == "too-large":
+                raise
             self.checker.problems += error.diagnostics
 
     def _check_constants(self, term: Term, key: str, declared: Key) -> None:

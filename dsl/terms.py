@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.diagnostics import Span, fail
-from .types import INVALID, Type
+from .types import INVALID, Type, size_of
 
 DEEPEST_TERM = 400
+LARGEST_LITERAL = 10_000
 _keys: dict[tuple[Any, ...], int] = {}
 
 
@@ -35,6 +36,7 @@ class Term:
     free: frozenset[str] = field(init=False)  # the variables that it reads
     risky: bool = field(init=False)  # something in it is optional
     depth: int = field(init=False)
+    width: int = field(init=False)  # how many values a literal holds, at any depth
 
     def __post_init__(self) -> None:
         free, risky, depth = frozenset((self.value,) if self.op == "var" else ()), self.optional, 0
@@ -46,6 +48,9 @@ class Term:
         if depth > DEEPEST_TERM:
             message = f"with its definitions written out, this is nested more than {DEEPEST_TERM} deep"
             raise fail("too-large", message, self.span, "shorten the chain of definitions")
+        self.width = sum(arg.width for arg in self.args) or 1 if self.op in ("list", "record", "named") else 1
+        if self.op in ("list", "record"):
+            check_size(max(self.width, size_of(self.type)), self.span)
         if self.op == "named":
             self.key = self.args[0].key
         else:
@@ -65,6 +70,11 @@ class Term:
             fresh = [arg for arg in dict.fromkeys(reversed(term.args)) if arg not in seen]
             seen.update(fresh)
             waiting += fresh
+
+
+def check_size(parts: int, span: Span) -> None:
+    if parts > LARGEST_LITERAL:
+        raise fail("too-large", f"written out, this has over {LARGEST_LITERAL:,} parts", span, "nest fewer copies")
 
 
 def const(value: Any, type: Type, span: Span) -> Term:

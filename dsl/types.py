@@ -1,6 +1,7 @@
 """The types of the language."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 # "amount" is read through a computed key, so it may be any resource. "ratio" is a quotient of like things.
@@ -49,6 +50,10 @@ class Record:
     fields: tuple[tuple[str, Field], ...]
     name: str = field(default="", compare=False)
 
+    @cached_property
+    def size(self) -> int:
+        return 1 + sum(size_of(member.type) for _, member in self.fields)
+
     def get(self, name: str) -> Field | None:
         return dict(self.fields).get(name)
 
@@ -82,6 +87,14 @@ NODE, POD, CLUSTER = Entity("Node"), Entity("Pod"), Entity("Cluster")
 
 def record(name: str, /, **fields: Field) -> Record:
     return Record(tuple(fields.items()), name)
+
+
+def size_of(type: Type) -> int:
+    """How many types it names when written out. Shared parts count each time, as they do when it is hashed."""
+    match type:
+        case List(inner) | Map(inner):
+            return 1 + size_of(inner)
+    return type.size if isinstance(type, Record) else 1
 
 
 def common_unit(a: Unit, b: Unit) -> Unit | None:

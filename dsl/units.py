@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
 from .terms import Term, const
-from .types import BOOL, FLOAT, RATIO, TEXT, List, Map, Nothing, Number, Text, Type, Unit, common, describe
+from .types import BOOL, FLOAT, RATIO, TEXT, Bool, List, Map, Nothing, Number, Text, Type, Unit, common, describe, spell
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "divide", "div": "div", "mod": "mod"}
 COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
@@ -45,10 +45,11 @@ def unify(terms: list[Term], what: str) -> tuple[Type, list[Term]]:
 def mismatch(what: str, left: Term, right: Term) -> InputError:
     is_units = isinstance(left.type, Number) and isinstance(right.type, Number)
     message = "cannot " + what.format(describe(left.type), describe(right.type))
-    mend = unit_mend(left.type, right, left.span.text) or unit_mend(right.type, left, right.span.text)
+    mends = [unit_mend(left.type, right, left.span.text), unit_mend(right.type, left, right.span.text)]
+    mend = next(filter(None, reversed(mends) if left.type == TEXT and left.op != "const" else mends), None)
     if is_units and not mend:
         mend = "if you mean the bare numbers, drop the units with `number(...)`"
-    if not is_units and "add" in what and TEXT in (left.type, right.type):
+    if what.startswith("add") and TEXT in (left.type, right.type):
         mend = "turn the other into text with `text(...)`"
     label = Label(right.span, describe(right.type))
     return InputError(
@@ -73,8 +74,18 @@ def unit_mend(wanted: Type, given: Term, other: str = "") -> str | None:
         case Number("cpu" | "bytes" | "amount" as unit), Number("percent") if other:
             whole = {"cpu": ".cpu", "bytes": ".memory", "amount": "[r]"}[unit]
             return f"say of what: `{other} / node.allocatable{whole}` is a ratio, which compares with `{written}`"
-        case Number(), Text():
-            return "remove the quotes" if given.op == "const" else "read the text as a number: `... as int`"
+        case Number("percent"), Number("plain") if other:
+            return f"if it counts percent points, write `percent({written})`"
+        case Number("duration"), Number("time"):
+            return "a duration is the difference of two times, as in `now - pod.bound_at`"
+        case Number(), Text() if is_literal:
+            return "remove the quotes"
+        case Number(), Text() if given.op != "const":
+            return f"read the text as a number: `... as {spell(wanted)}`"
+        case Text(), Number() | Bool() if given.op == "const":
+            return f'put it in quotes: `"{written}"`'
+        case Number(), Bool():
+            return "write `if ... then 1 else 0`"
     return None
 
 
@@ -108,6 +119,8 @@ def arithmetic(symbol: str, left: Term, right: Term, span: Span) -> Term:
         return product or Term("mul", Number("percent", False), span, (as_float(kept), as_fraction(share)))
     elif symbol == "/" and b.unit == "percent" and a.unit != "percent":
         right, unit = as_fraction(right), a.unit
+    elif symbol == "/" and a.unit == b.unit == "plain" and right.op == "const":
+        unit = "plain"  # `n / 2` is a half, not a share
     else:
         unit = _product_unit(a.unit, b.unit) if symbol == "*" else _quotient_unit(symbol, a, b)
     if unit is None:

@@ -1,5 +1,6 @@
 """Validates a policy document against its JSON Schema."""
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 
 from ..core.diagnostics import Diagnostic, quoted, suggest
-from .blocks import policy_schema
+from .blocks import block_kinds, policy_schema
 from .document import Document
 
 _TYPE_NAMES = {
@@ -52,14 +53,23 @@ def _diagnose(error: Any, document: Document) -> Iterator[Diagnostic]:
             keys = " or ".join(quoted(option["required"]) for option in rule)
             yield Diagnostic("missing-key", f"`{name}` needs {keys}", document.key_span(path), f"add {keys}")
         case "enum":
-            choices = ", ".join(f'`"{choice}"`' for choice in rule)
+            choices = ", ".join(f"`{json.dumps(choice)}`" for choice in rule)
             yield Diagnostic("unknown-name", f"`{name}` cannot be `{span.text}`", span, f"write one of {choices}")
         case "minimum" | "maximum":
             bound = f"at {'least' if error.validator == 'minimum' else 'most'} {rule}"
             yield Diagnostic("out-of-range", f"`{name}` is {value}, but must be {bound}", span, f"make it {bound}")
+        case "type" if value is None:
+            yield Diagnostic("missing-key", f"`{name}` has no value", document.key_span(path), "give one, or remove it")
+        case "type" if rule == "object" and len(path) <= 2 and path[0] in block_kinds():
+            named = "" if block_kinds()[str(path[0])].single else "Name: {"
+            mend = f"write `{path[0]}: {{{named}key: value{'}' * bool(named)}}}`"
+            yield Diagnostic("wrong-type", f"`{name}` must be a map", span, mend)
         case "type":
             wanted = " or ".join(_TYPE_NAMES[type] for type in ([rule] if isinstance(rule, str) else rule))
             yield Diagnostic("wrong-type", f"`{name}` must be {wanted}", span, error.schema.get("description"))
         case _:
             at = document.key_span((*path, value)) if "propertyNames" in error.schema_path else span
-            yield Diagnostic("syntax", f"`{value}` cannot stand in `{name}`", at, error.schema.get("description"))
+            mend = (
+                "name it with `as`, in letters, digits and `_`" if path == ("use",) else error.schema.get("description")
+            )
+            yield Diagnostic("syntax", f"`{value}` cannot stand in `{name}`", at, mend)

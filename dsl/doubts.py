@@ -1,0 +1,29 @@
+"""Expressions that are valid, but seldom say what their author meant."""
+
+from collections.abc import Iterator
+
+from ..core.diagnostics import Diagnostic
+from .syntax import Syntax
+from .terms import Term
+from .types import FLOAT, INT, RATIO
+from .units import COMPARISONS
+
+_UNLIKELY_RATIO = 10
+
+
+def doubts(node: Syntax, args: list[Term]) -> Iterator[Diagnostic]:
+    if node.kind in COMPARISONS and any(map(_is_share, args)):
+        for arg in args:
+            if arg.op == "const" and arg.type == INT and arg.value >= _UNLIKELY_RATIO:
+                message = f"against a ratio, `{arg.value}` means {arg.value * 100}%"
+                mend = f"write `{arg.value}%`, or `{arg.value * 100}%` if you mean that"
+                yield Diagnostic("bare-ratio", message, arg.span, mend, "warning")
+    if node.kind == "??" and (left := node.parts[0]).kind in ("+", "-"):
+        near = f"({left.parts[1].span.text} ?? {node.parts[1].span.text})"
+        mend = f"write `... {left.kind} {near}`, or put the whole in parentheses"
+        yield Diagnostic("wide-fallback", f"`??` replaces the whole of `{left.span.text}`", node.span, mend, "warning")
+
+
+def _is_share(term: Term) -> bool:
+    """A quotient of plain numbers may as well be a mean."""
+    return term.type == RATIO and term.bare.op == "divide" and term.bare.args[1].type != FLOAT
