@@ -1,0 +1,36 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from schedpolicy.core.diagnostics import Source
+from schedpolicy.dsl.display import show
+from schedpolicy.dsl.loading import load_source
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = [
+    pytest.param(text, id=f"{page.name} {number}")
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    for number, text in enumerate(re.findall(r"(?ms)^ *```policy\n(.*?)^ *```", page.read_text(encoding="utf-8")), 1)
+]
+LANGUAGE = (ROOT / "docs/language.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "text", [*EXAMPLES, pytest.param(re.findall(r"(?s)```yaml\n(.*?)```", LANGUAGE)[0], id="yaml")]
+)
+def test_an_example_is_clean(text):
+    assert load_source(Source("example.policy", text)).warnings == []
+
+
+@pytest.mark.parametrize(("expression", "shown"), re.findall(r"`([^`\n]+)` → `([^`\n]+)`", LANGUAGE))
+def test_an_expression_gives_what_the_reference_says(expression, shown):
+    policy = load_source(Source("empty.policy", "policy empty"))
+    term = policy.expression(Source("example", expression))
+    assert show(policy.simplifier.simplify(term).value, term.type) == shown
+
+
+def test_builtins_page_is_current():
+    page = runpy.run_path(str(ROOT / "docs/generate.py"))["builtins_page"]()
+    assert (ROOT / "docs/builtins.md").read_text(encoding="utf-8") == page, "run `python docs/generate.py`"
