@@ -15,7 +15,7 @@ def tree(step: Step, width: int, lead: str = "  ", under: str = "  ") -> Iterato
     value = shortened(step.value, 80)
     below = line((under + ("│  " if step.steps else "   "), "dim"))
     verb = " is " if value in ("true", "false") else " = "
-    rows = [line((lead, "dim"), shortened(step.text, _LONGEST), *([verb, (value, "bold")] if value else []))]
+    rows = [line((lead, "dim"), shortened(step.text, _LONGEST), verb if value else "", (value, "bold"))]
     for extra, style in ((step.formula and f"= {step.formula}", "dim"), (step.remark and f"({step.remark})", "cyan")):
         if extra and rows[-1].cell_len + 3 + len(extra) <= width:
             rows[-1].append_text(line("   ", (extra, style)))
