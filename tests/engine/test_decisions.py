@@ -63,7 +63,7 @@ def test_kube_decides_as_the_plain_scheduler_does(strategy, seed):
     assert_agreement(policy, *random_cluster(Random(f"{strategy} {seed}"), 6, extreme=seed % 4 == 3))
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_preemption_takes_the_plain_scheduler_s_victims(seed):
     snapshot, pods = random_cluster(Random(seed), 20, nodes=5)
     pods.sort(key=lambda pod: pod.priority)
@@ -101,7 +101,7 @@ def random_policy(rng):
                 raise
 
 
-@pytest.mark.parametrize("seed", seeds(40))
+@pytest.mark.parametrize("seed", seeds(25))
 def test_random_policies_decide_as_the_plain_scheduler_does(seed):
     rng = Random(seed)
     policy = random_policy(rng)

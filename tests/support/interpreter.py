@@ -101,8 +101,7 @@ def _quotient(a, b):
     return math.trunc(Fraction(a, b))
 
 
-def _sum(items):
-    total = 0
+def _sum(items, total):
     for item in items:
         if (total := in_range(total + item)) is FAULT:
             break
@@ -136,7 +135,6 @@ STRICT = {
     "item": lambda items, index: items[index] if 0 <= index < len(items) else FAULT,
     "keys": lambda mapping: tuple(sorted(mapping)),
     "list": lambda *items: items,
-    "sum": _sum,
     "count": len,
     "any": any,
     "all": all,
@@ -220,6 +218,8 @@ def _strict(term, values, cluster):
         case "domain":
             node, key = values
             return tuple(n for n in cluster.nodes if key in node.labels and n.labels.get(key) == node.labels[key])
+        case "sum":
+            return _sum(values[0], 0 if term.type.whole else 0.0)
         case "member":
             return values[0].get(term.value)
         case "record":

@@ -63,8 +63,8 @@ BRANCHES = {
     " | random(<int>) | random(7, <text>) | (<text> as int) | <record>.a | <pod>.priority | <node>.pod_count"
     " | number(<amounts>[<resource>]) | number(<amounts>.cpu) | number(<pod>.usage[<resource>]) | count(<labels>)"
     " | number(<node>.usage.memory) | weights[<text>] | heavier(<node>, <int>) | number(now - <pod>.bound_at)"
-    " | number(cluster.images[<text>].size) | number(<node>.images[first(<pod>.images)]) | {x: <int>, a: 2}[trim(<text>)] | "
-    + _for_kinds("count(<Xs>)", *ITEMS),
+    " | number(cluster.images[<text>].size) | number(<node>.images[first(<pod>.images)])"
+    " | {x: <int>, a: 2}[trim(<text>)] | " + _for_kinds("count(<Xs>)", *ITEMS),
     "float": _for_kinds(_NUMERIC, "float")
     + " | number(<float> / <float>) | number(<int> / <int>) | (<int> + <float>) | number(<int> * percent(<int>))"
     " | sqrt(<float>) | ln(<float>) | exp(<float>) | pow(<float>, <int>) | (<text> as float) | (<int> ?? <float>)",
