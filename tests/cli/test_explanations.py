@@ -39,7 +39,6 @@ def test_it_says(command, saying):
         "explain urgent.json",
         "explain pod.yaml -p serverless.policy --node node-b",
         "simulate deployment.yaml",
-        "rules",
     ],
 )
 def test_it_fits_one_screen(command, columns):
@@ -91,3 +90,8 @@ def test_names_stay_text(name, shown):
         assert shown in result.out + result.err
         assert name == shown or name not in result.out + result.err
     assert document("explain", "pod.yaml", "-c", "odd.json")["decisions"][0]["node"] == name
+
+
+@pytest.mark.parametrize("command", ["rules", "rules kube.default --params"])
+def test_listings_wrap(command):
+    assert max(map(len, run(*command.split(), columns=80).out.splitlines())) <= 80
