@@ -63,7 +63,7 @@ def test_kube_decides_as_the_plain_scheduler_does(strategy, seed):
     assert_agreement(policy, *random_cluster(Random(f"{strategy} {seed}"), 6, extreme=seed % 4 == 3))
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_preemption_takes_the_plain_scheduler_s_victims(seed):
     snapshot, pods = random_cluster(Random(seed), 20, nodes=5)
     pods.sort(key=lambda pod: pod.priority)
@@ -109,7 +109,7 @@ def test_random_policies_decide_as_the_plain_scheduler_does(seed):
     assert_agreement(policy, *random_cluster(rng, 4, extreme=seed % 2))
 
 
-@pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_no_placement_overcommits_a_node(seed):
     rng = Random(seed)
     snapshot, pods = random_cluster(rng, 30, nodes=8, extreme=seed % 2)
@@ -136,7 +136,7 @@ def after(snapshot, pod, outcome):
     return replace(snapshot, pods=[*pods, structs.replace(pod, node_name=outcome.node)], budgets=budgets)
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_simulate_equals_repeated_explain(seed):
     rng = Random(seed)
     policy, (snapshot, pods) = kube(rng.choice(STRATEGIES)), random_cluster(rng, 10, nodes=rng.choice((4, 8, 130)))

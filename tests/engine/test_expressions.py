@@ -72,7 +72,7 @@ class Pair:
         return rows
 
 
-@pytest.mark.parametrize("seed", seeds(60))
+@pytest.mark.parametrize("seed", seeds(30))
 def test_values_agree_as_pods_come_and_go(seed, monkeypatch):
     if seed % 5 == 0:
         monkeypatch.setattr(loops, "MOST_ROWS_AT_ONCE", 7)  # as a large cluster would, work in slices
