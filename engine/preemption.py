@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..cluster.relations import covers
 from ..core.selectors import matches
@@ -51,7 +52,7 @@ class Preemptor:
 
     def attempt(self, variables: Variables, final: Array, nominees: dict[int, int]) -> Preemption:
         """`final` marks the nodes whose rejection no eviction can lift."""
-        if (term := self.rule.terms.get("refusal")) and (refusal := required(self.program, term, variables)):
+        if refusal := self._refusal(variables, final):
             return Preemption(refusal)
         state, result = self.world.state, Preemption()
         pods = state.pods_on(np.flatnonzero(~final))[0]
@@ -68,6 +69,13 @@ class Preemptor:
             self._put_back(result, pods[np.isin(state.node_of[pods], nodes)], variables, nominees)
             self._choose(result, variables)
         return result
+
+    def _refusal(self, variables: Variables, final: Array) -> str | None:
+        """A nomination lapses once its node's rejection is final, since waiting for that node is then no use."""
+        pod, term = variables["pod"], self.rule.terms.get("refusal")
+        if (nominated := self.world.node_rows.get(pod.nominated_node)) is not None and final[nominated]:
+            variables = {**variables, "pod": replace(pod, nominated_node="")}
+        return required(self.program, term, variables) if term else None
 
     def _of_victims(self, term: Value, variables: Variables, pods: Array, **more: Value) -> Value:
         bound = {**variables, "victim": self.world.some_pods(pods), **more}

@@ -37,6 +37,8 @@ class Trial:
         self.program, self.state = program, program.world.state
         self.filters, self.probe, self.variables, self.nominees = filters, probe, variables, nominees
         self._baselines = [self._baseline(one) for one in filters]
+        for one, baseline in zip(filters, self._baselines, strict=True):
+            baseline.changes = baseline.changes and not self._is_skipped(one)
 
     def as_it_stands(self) -> list[Array]:
         """Each filter's result for every node."""
@@ -100,6 +102,13 @@ class Trial:
             differs |= (before.data != after.data) | (flaws[0] != flaws[1])
         shown = {p: (nodes[p], *(value_at(v, nodes[p]) for v in values)) for p in np.flatnonzero(differs).tolist()}
         return baseline.result[nodes], dict(shown)
+
+    def _is_skipped(self, one: Filter) -> bool:
+        """A `when` that reads no particular node is settled before any change, as upstream's PreFilter is."""
+        when = one.rule.terms.get("when")
+        if when is None or not when.free <= self.variables.keys() - {"node"}:
+            return False
+        return self.program.evaluate(when, self.variables) is False
 
     def _baseline(self, one: Filter) -> _Baseline:
         self.program.forget_reads()
