@@ -1,0 +1,59 @@
+"""Our answers against the real kube-scheduler's. docs/fidelity.md says how to record them."""
+
+import os
+from pathlib import Path
+
+import pytest
+from oracle.cluster import start_cluster
+from oracle.common import read_lines
+from oracle.compare import differences, meets_known_gap
+from oracle.corners import corner_cases
+from oracle.corpus import cases_to_record, record_any
+from oracle.tags import RULE_TAGS
+
+RECORDED = read_lines(Path(__file__).with_name("kube.jsonl.gz"))
+COUNT, FIRST_SEED = (int(os.environ.get(name, 0)) for name in ("ORACLE_COUNT", "ORACLE_FIRST_SEED"))
+NOT_ASKED = pytest.param({"name": "off"}, marks=pytest.mark.skip(reason="set ORACLE_COUNT to run kube-scheduler"))
+
+
+def name_of(case):
+    return case["name"]
+
+
+def assert_agrees(case, folder):
+    found = differences(case, folder)
+    if found and meets_known_gap(case):
+        pytest.xfail("spreading counts during preemption or with nominated pods: see docs/fidelity.md")
+    assert found == []
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with start_cluster() as running:
+        yield running
+
+
+@pytest.mark.parametrize("case", cases_to_record(FIRST_SEED, COUNT) if COUNT else [NOT_ASKED], ids=name_of)
+def test_live(case, cluster, tmp_path):
+    assert_agrees(record_any(cluster, case), tmp_path)
+
+
+@pytest.mark.parametrize("case", RECORDED, ids=name_of)
+def test_recorded(case, tmp_path):
+    assert_agrees(case, tmp_path)
+
+
+def test_recordings_reach_every_rule_and_corner():
+    assert {tag for case in RECORDED for tag in case.get("tags", [])} >= RULE_TAGS
+    assert set(map(name_of, RECORDED)) >= set(map(name_of, corner_cases()))
+
+
+def test_only_a_tied_candidate_is_accepted(tmp_path):
+    case = next(case for case in RECORDED if case["name"] == "victims-tie")
+
+    def preempting(node, victim):
+        return case | {"expected": case["expected"] | {"nominated": node, "victims": [f"default/{victim}"]}}
+
+    assert not differences(preempting("f", "f1"), tmp_path)
+    assert differences(preempting("f", "a1"), tmp_path)
+    assert differences(preempting("g", "a1"), tmp_path)

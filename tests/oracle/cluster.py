@@ -1,0 +1,108 @@
+"""A throwaway etcd and kube-apiserver on loopback."""
+
+import base64
+import http.client
+import json
+import secrets
+import ssl
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from .api import Api, ApiError
+from .common import OracleError, wait_for
+from .process import LOOPBACK, Child, free_ports, running
+
+
+@dataclass
+class Cluster:
+    directory: Path
+    kubeconfig: Path
+    etcd_port: int
+    api: Api
+    apiserver: Child
+
+    def erase(self, key: str) -> None:
+        """Remove one etcd key, or all under it if it ends in a slash, skipping finalizers."""
+        span = {"key": key, "range_end": key[:-1] + "0"} if key.endswith("/") else {"key": key}
+        body = {name: base64.b64encode(f"/registry/{k}".encode()).decode() for name, k in span.items()}
+        connection = http.client.HTTPConnection(LOOPBACK, self.etcd_port, timeout=60)
+        try:
+            connection.request("POST", "/v3/kv/deleterange", json.dumps(body).encode())
+            if (status := connection.getresponse().status) != 200:
+                raise OracleError(f"etcd answered {status} when erasing {key}")
+        finally:
+            connection.close()
+
+
+def connect_when_up(child: Child, port: int, ca_file: Path, path: str, token: str | None = None) -> Api:
+    def attempt() -> Api | None:
+        child.check_alive()
+        try:
+            api = Api(port, ca_file, token)
+            api.text("GET", path)
+        except (OSError, ssl.SSLError, ApiError):
+            return None
+        return api
+
+    return wait_for(f"{child.log.stem} to serve {path}", attempt, timeout=120, step=0.1)
+
+
+@contextmanager
+def start_cluster(watch_cache: bool = False) -> Iterator[Cluster]:
+    """Without the watch cache a freshly started scheduler can never list stale objects."""
+    with ExitStack() as stack:
+        directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="oracle-")))
+        etcd_port, peer_port, api_port = free_ports(3)
+        etcd, peer = f"http://{LOOPBACK}:{etcd_port}", f"http://{LOOPBACK}:{peer_port}"
+        server = f"https://{LOOPBACK}:{api_port}"
+        token = secrets.token_hex(16)
+        (directory / "tokens.csv").write_text(f"{token},oracle,oracle,system:masters\n")
+        etcd_args = [
+            "--data-dir=etcd",
+            f"--listen-client-urls={etcd}",
+            f"--advertise-client-urls={etcd}",
+            f"--listen-peer-urls={peer}",
+            f"--initial-advertise-peer-urls={peer}",
+            f"--initial-cluster=default={peer}",
+        ]
+        api_args = [
+            f"--etcd-servers={etcd}",
+            f"--bind-address={LOOPBACK}",
+            f"--advertise-address={LOOPBACK}",
+            f"--external-hostname={LOOPBACK}",
+            f"--secure-port={api_port}",
+            "--endpoint-reconciler-type=none",
+            "--cert-dir=certs",
+            "--token-auth-file=tokens.csv",
+            "--anonymous-auth=false",
+            "--authorization-mode=AlwaysAllow",
+            f"--service-account-issuer={server}",
+            "--service-account-key-file=certs/apiserver.key",
+            "--service-account-signing-key-file=certs/apiserver.key",
+            "--service-cluster-ip-range=10.96.0.0/16",
+            # Both expect a controller manager to follow up, and none runs here.
+            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+            "--enable-priority-and-fairness=false",
+            "--max-requests-inflight=0",
+            "--max-mutating-requests-inflight=0",
+            "--profiling=false",
+            f"--watch-cache={str(watch_cache).lower()}",
+        ]
+        stack.enter_context(running("etcd", etcd_args, directory))
+        apiserver = stack.enter_context(running("kube-apiserver", api_args, directory))
+        ca_file = directory / "certs" / "apiserver.crt"
+        api = connect_when_up(apiserver, api_port, ca_file, "/readyz", token)
+        kubeconfig = directory / "kubeconfig.json"
+        access = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "oracle",
+            "clusters": [{"name": "oracle", "cluster": {"server": server, "certificate-authority": str(ca_file)}}],
+            "users": [{"name": "oracle", "user": {"token": token}}],
+            "contexts": [{"name": "oracle", "context": {"cluster": "oracle", "user": "oracle"}}],
+        }
+        kubeconfig.write_text(json.dumps(access))
+        yield Cluster(directory, kubeconfig, etcd_port, api, apiserver)
