@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(deciding.explain)
 app.command()(deciding.simulate)
+app.command()(deciding.capacity)
 app.command("eval", context_settings={"ignore_unknown_options": True})(deciding.evaluate)
 app.command()(authoring.lint)
 app.command()(authoring.rules)

@@ -23,6 +23,10 @@ def is_on(flag: Flag) -> bool:
     return flag if isinstance(flag, bool) else flag.lower() in ("true", "yes", "y", "on")
 
 
+def seconds(moment: datetime | None) -> int | None:
+    return None if moment is None else int(moment.timestamp())
+
+
 class Part(msgspec.Struct, rename="camel", frozen=True, gc=False, omit_defaults=True):
     """Defaults are left out when a part is encoded, which keeps it short as a memo key."""
 

@@ -20,6 +20,7 @@ from .api import (
     Time,
     Toleration,
 )
+from .kinds_koordinator import NodeMetric
 
 
 class NodeSpec(Part, frozen=True):
@@ -175,7 +176,7 @@ class CronJob(Object, frozen=True):
 Replicated = Deployment | ReplicaSet | StatefulSet | ReplicationController
 Controller = Replicated | DaemonSet | Job | CronJob
 WORKLOADS = (Pod, Deployment, ReplicaSet, StatefulSet, ReplicationController, DaemonSet, Job, CronJob)
-CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics})
+CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics, NodeMetric})
 
 _BY_GROUP: dict[str, tuple[type[Object], ...]] = {
     "": (Pod, Node, Namespace, Service, ReplicationController),
@@ -185,6 +186,7 @@ _BY_GROUP: dict[str, tuple[type[Object], ...]] = {
     "scheduling.k8s.io": (PriorityClass,),
     "node.k8s.io": (RuntimeClass,),
     "metrics.k8s.io": (NodeMetrics, PodMetrics),
+    "slo.koordinator.sh": (NodeMetric,),
 }
 _BY_NAME = {kind.__name__: (group, kind) for group, kinds in _BY_GROUP.items() for kind in kinds}
 

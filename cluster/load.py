@@ -13,11 +13,10 @@ from ..core.files import name_of
 from . import api
 from .found import Found
 from .kinds import WORKLOADS
-from .metrics import add_usage
 from .model import Pod, Snapshot, Workload
 from .pods import main_owner
 from .reading import Objects, collector_paused, identity, read_objects
-from .snapshot import build_snapshot, joined
+from .snapshot import add_usage, build_snapshot, joined
 from .workloads import Expander
 
 _POD_NAME = re.compile(r"[a-z0-9-]+/[a-z0-9][a-z0-9.-]*(?<!\.yaml)(?<!\.yml)(?<!\.json)(?<!\.gz)")

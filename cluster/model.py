@@ -45,6 +45,7 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     padded_requests: Amounts = EMPTY
     padded_container_requests: Amounts = EMPTY
     usage: Amounts = EMPTY
+    metric: Record | None = None
     images: tuple[str, ...] = ()
     host_ports: Records = ()
     tolerations: Records = ()
@@ -76,6 +77,9 @@ class Node(msgspec.Struct, eq=False, gc=False):
     images: Amounts = EMPTY
     usage: Amounts = EMPTY
     measured_at: int | None = None
+    report: Record | None = None
+    pod_metrics: Records = ()
+    host_applications: Records = ()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ from ..core.diagnostics import Diagnostic, quoted
 from ..core.frozen import Frozen
 from . import api, kinds, terms
 from .found import Fault, one_of
-from .metrics import add_usage
+from .kinds_koordinator import NodeMetric
+from .koordinator import add_node_metrics
+from .metrics import Readings, add_metrics
 from .model import Amounts, Budget, Labels, Node, PriorityClass, RuntimeClass, Selector, Snapshot
 from .pods import PREEMPTION_POLICIES, PodBuilder
 from .reading import Objects, collector_paused, identity
@@ -35,6 +37,13 @@ def build_snapshot(objects: Objects) -> Snapshot:
         snapshot.observed_at = _newest(_metric_times(objects)) or _newest(_object_times(objects))
     _warn_of_missing_nodes(snapshot)
     return snapshot
+
+
+def add_usage(snapshot: Snapshot, objects: Objects) -> None:
+    readings = Readings()
+    add_metrics(snapshot, objects, readings)
+    add_node_metrics(snapshot, objects, readings)
+    snapshot.warnings += readings.warnings()
 
 
 def joined(base: Snapshot, objects: Objects) -> Snapshot:
@@ -120,12 +129,12 @@ def _runtime_class(written: kinds.RuntimeClass) -> RuntimeClass:
 
 
 def _newest(moments: list[datetime | None]) -> int | None:
-    newest = max(filter(None, moments), default=None)
-    return None if newest is None else int(newest.timestamp())
+    return api.seconds(max(filter(None, moments), default=None))
 
 
 def _metric_times(objects: Objects) -> list[datetime | None]:
     of_nodes = [found.body.timestamp for found in objects.of(kinds.NodeMetrics)]
+    of_nodes += [found.body.status.update_time for found in objects.of(NodeMetric)]
     return of_nodes + [found.body.timestamp for found in objects.of(kinds.PodMetrics)]
 
 

@@ -1,11 +1,16 @@
 """Commands that run a policy against a cluster."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..core.diagnostics import Diagnostic, Source, fail
 from .options import Clusters, Format, NodeName, Now, Output, PolicyName, Profile, Seed, Settings, Strict, finish, warn
+
+if TYPE_CHECKING:
+    from ..engine.results import Note
+    from ..tools.inputs import Inputs
 
 _SAMPLE = Diagnostic(
     "sample-cluster", "this is the built-in sample cluster", help="give your own with `-c`", severity="warning"
@@ -34,9 +39,8 @@ def explain(
 
     inputs = gather(Options(cluster or (), policy, settings or (), profile, now, seed), [pod])
     result = explaining.explain(inputs.placer(use_filters=not no_filter), inputs.workloads, node)
-    warnings, decisions = inputs.warnings + result.warnings, result.decisions
-    warn(warnings + [_SAMPLE] * (inputs.is_sample and output == Format.JSON))
-    is_doubtful = bool(warnings) or any(note.is_doubt for each in decisions for note in each.notes)
+    warnings, decisions = _warned(inputs, result.warnings, output), result.decisions
+    is_doubtful = _has_doubts(inputs, result.warnings, [note for each in decisions for note in each.notes])
     finish(
         output,
         lambda: explanation.explanations_lines(
@@ -75,15 +79,42 @@ def simulate(
         Options(cluster or (), policy, settings or (), profile, now, seed), workloads or (), takes_pending=True
     )
     result = simulating.simulate(inputs.placer(), inputs.pods, explained, node, simulation.with_progress)
-    warnings = inputs.warnings + result.warnings
-    warn(warnings + [_SAMPLE] * (inputs.is_sample and output == Format.JSON))
+    warnings = _warned(inputs, result.warnings, output)
     finish(
         output,
         lambda: simulation.simulation_lines(
             result, explanation.context(result.now, inputs.is_sample), terminal.width()
         ),
         lambda: documents.simulation_document(result, warnings),
-        failed=result.summary.unplaced > 0 or (strict and (bool(warnings) or any(n.is_doubt for n in result.notes))),
+        failed=result.summary.unplaced > 0 or (strict and _has_doubts(inputs, result.warnings, result.notes)),
+    )
+
+
+def capacity(
+    cluster: Clusters = None,
+    policy: Annotated[
+        str, typer.Option("--policy", "-p", metavar="POLICY", help="A policy, or Koordinator's slo-controller-config.")
+    ] = "koord.colocation",
+    settings: Settings = None,
+    profile: Profile = None,
+    node: NodeName = None,
+    now: Now = None,
+    strict: Strict = False,
+    output: Output = Format.TEXT,
+) -> None:
+    """Show what each node can lend, and the evictions that follow."""
+    from ..engine.capacity import capacities
+    from ..report import capacity, documents, explanation, terminal
+    from ..tools.inputs import Options, gather
+
+    inputs = gather(Options(cluster or (), policy, settings or (), profile, now), ())
+    result = capacities(inputs.profiles.policies, inputs.snapshot, inputs.now, node)
+    warnings = _warned(inputs, result.warnings, output)
+    finish(
+        output,
+        lambda: capacity.capacity_lines(result, explanation.context(result.now, inputs.is_sample), terminal.width()),
+        lambda: documents.capacity_document(result, warnings),
+        failed=strict and _has_doubts(inputs, result.warnings, result.notes),
     )
 
 
@@ -120,3 +151,14 @@ def evaluate(
         lambda: documents.evaluation_document(result),
         failed=any(each.failed for each in result.results),
     )
+
+
+def _warned(inputs: "Inputs", more: list[Diagnostic], output: str) -> list[Diagnostic]:
+    """Prints the warnings, and returns them. Text names the sample cluster in its first line instead."""
+    warnings = inputs.warnings + more + [_SAMPLE] * (inputs.is_sample and output != Format.TEXT)
+    warn(warnings)
+    return warnings
+
+
+def _has_doubts(inputs: "Inputs", warnings: list[Diagnostic], notes: Sequence["Note"]) -> bool:
+    return bool(inputs.warnings or warnings) or any(note.is_doubt for note in notes)

@@ -19,6 +19,8 @@ def read_field(base: Term, name: str, name_span: Span, span: Span) -> Term:
                 if isinstance(base.type, Entity) and name in ("metadata", "spec", "status"):
                     mend = f"leave out `.{name}`: fields stand directly, as in `{base.span.text}.labels`"
                 raise fail("unknown-name", message, name_span, mend)
+            if isinstance(base.type, Entity) and name == "derived":
+                raise fail("wrong-type", "`derived` is read by name", name_span, 'write `node.derived["name"]`')
             op = "field" if isinstance(base.type, Entity) else "member"
             return Term(op, fields[name].type, span, (base,), name, fields[name].optional)
         case Map():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
 from . import declared_types, units
 from .declared_types import check_fits
+from .derived import derived_value
 from .document import parse_embedded
 from .doubts import doubts
 from .fields import VARIABLES
@@ -17,7 +18,7 @@ from .params import param_term
 from .simplify import Simplifier
 from .syntax import Syntax
 from .terms import DEEPEST_TERM, Term, const, invalid
-from .types import BOOL, INVALID, NOTHING, TEXT, Entity, Field, List, Type, common, describe
+from .types import BOOL, INVALID, NODE, NOTHING, TEXT, Entity, Field, List, Type, common, describe
 
 MOST_TERMS = 50_000
 MOST_MISTAKES = 50
@@ -41,6 +42,7 @@ class Checker:
         self.warnings: list[Diagnostic] = []
         self.simplifier = Simplifier()
         self.used: set[Definition] = set()
+        self.capacities: dict[str, Term] = {}  # those checked so far
         self._instances: dict[tuple[object, ...], Term] = {}
         self._open: list[tuple[Definition, int, Span, Module]] = []
         self._budget, self._depth = MOST_TERMS, 0
@@ -102,6 +104,10 @@ class Checker:
                 return self._reference(definition, node, (), scope)
             case "read_as":
                 return self._read_as(node, scope)
+            case "index" if (base := node.parts[0]).kind == "field" and base.word == "derived":
+                owner, name = self.check(base.parts[0], scope), self.check(node.parts[1], scope)
+                if owner.type == NODE:
+                    return derived_value(owner, name, self.capacities, node.span)
         parts = [pair.parts[0] for pair in node.parts] if node.kind == "record" else node.parts
         args = [self.check(part, scope) for part in parts]
         if _any_invalid(args):
@@ -113,7 +119,7 @@ class Checker:
         if term := scope.names.get(node.word):
             if term.op == "var" and term.value.partition("#")[0] == node.word:
                 return Term("var", term.type, node.span, value=term.value)
-            return Term("named", term.type, node.span, (term,), node.word)
+            return Term("named", term.type, node.span, (term,))
         if definition := self._definition(node, scope):
             return self._reference(definition, node, (), scope)
         if node.word in VARIABLES:

@@ -18,7 +18,7 @@ def show(value: Any, type: Type) -> str:
         return f"error: {value}"
     match type:
         case Number(unit):
-            return _number(value, unit)
+            return show_in(value, unit)
         case Entity(name):
             return str(value.key if name == "Pod" else getattr(value, "name", name.lower()))
         case List(item):
@@ -42,7 +42,7 @@ def _some(texts: list[str], count: int) -> str:
     return ", ".join(texts[:MOST_ITEMS_SHOWN] + more)
 
 
-def _number(value: float, unit: str) -> str:
+def show_in(value: float, unit: str) -> str:
     match unit:
         case "cpu":
             return show_cpu(value)

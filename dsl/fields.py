@@ -4,6 +4,7 @@ from .types import (
     BOOL,
     BYTES,
     CLUSTER,
+    DURATION,
     INT,
     LABELS,
     NODE,
@@ -89,6 +90,34 @@ SEARCH = record(
     nominated=Field(BOOL, "it took the pod's nominated node, and so examined nothing"),
     selected=Field(INT, "the position of the node that this policy chose last"),
 )
+WINDOW = record(
+    "Window",
+    type=Field(TEXT, "`avg`, `p50`, `p90`, `p95` or `p99`"),
+    duration=Field(DURATION, "the time that it covers"),
+    usage=Field(READINGS, "the node's usage, so aggregated"),
+)
+REPORT = record(
+    "Report",
+    updated_at=maybe(TIME, "`status.updateTime`"),
+    interval=maybe(DURATION, "`reportIntervalSeconds`"),
+    usage=maybe(READINGS, "`nodeUsage`; missing without `status.nodeMetric`"),
+    system_usage=Field(READINGS, "`systemUsage`"),
+    windows=Field(List(WINDOW), "`aggregatedNodeUsages`"),
+    prod_reclaimable=Field(READINGS, "`prodReclaimableMetric`"),
+)
+_METERED = {
+    "name": Field(TEXT, "its name"),
+    "priority": Field(TEXT, "as the report gives it, such as `koord-prod`; empty if it does not"),
+    "qos": Field(TEXT, "as the report gives it, such as `LS`; empty if it does not"),
+    "usage": Field(READINGS, "its measured usage"),
+}
+METRIC = record("Metric", **_METERED)
+POD_METRIC = record(
+    "PodMetric",
+    namespace=Field(TEXT, "its namespace"),
+    **_METERED,
+    pod=maybe(POD, "the pod; missing if the node no longer has it"),
+)
 
 POD_FIELDS = {
     "name": Field(TEXT, "the pod's name"),
@@ -116,6 +145,7 @@ POD_FIELDS = {
     "padded_requests": Field(RESOURCES, "`requests`, with 100m or 200Mi for each container that omits cpu or memory"),
     "padded_container_requests": Field(RESOURCES, "`padded_requests`, ignoring pod-level requests"),
     "usage": Field(READINGS, "its measured usage"),
+    "metric": maybe(METRIC, "its entry in its node's NodeMetric"),
     "images": Field(List(TEXT), "the image of each init container and container, with `:latest` added if untagged"),
     "host_ports": Field(List(HOST_PORT), "of its containers and sidecars"),
     "tolerations": Field(List(TOLERATION), "with those that the API server adds"),
@@ -150,6 +180,10 @@ NODE_FIELDS = {
     "padded_requested": Field(RESOURCES, "the sum of their `padded_requests`"),
     "usage": Field(READINGS, "its measured usage"),
     "measured_at": maybe(TIME, "when that was measured"),
+    "report": maybe(REPORT, "its Koordinator NodeMetric"),
+    "pod_metrics": Field(List(POD_METRIC), "that report's entries for pods"),
+    "host_applications": Field(List(METRIC), "that report's entries for host applications"),
+    "derived": Field(READINGS, '`node.derived["name"]` is the value of an earlier `capacity` block'),
 }
 
 CLUSTER_FIELDS = {
@@ -161,6 +195,7 @@ CLUSTER_FIELDS = {
 
 ENTITIES = {"Pod": POD_FIELDS, "Node": NODE_FIELDS, "Cluster": CLUSTER_FIELDS}
 RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE, SEARCH]
+RECORDS += [REPORT, WINDOW, METRIC, POD_METRIC]
 
 VARIABLES = {
     "pod": Field(POD, "the pod being placed"),

@@ -42,7 +42,9 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
     rule_checker = RuleChecker(checker)
     modules = list(dict.fromkeys([*linker.modules.values(), module]))
     try:
-        rules = [rule_checker.rule(block, block_kinds()[block.kind]) for block in linker.blocks]
+        in_turn = sorted(linker.blocks, key=lambda block: block.kind != "capacity")  # any other block may read them
+        checked = {block: rule_checker.rule(block, block_kinds()[block.kind]) for block in in_turn}
+        rules = [checked[block] for block in linker.blocks]
         unused = [d for m in modules if not m.shipped for d in m.own.values() if d not in checker.used]
         params = dict(_check_definitions(checker, modules))
     except InputError as error:

@@ -109,6 +109,7 @@ _ON_ANY: dict[str, Callable[..., Any]] = {
     "last": lambda items: items[-1] if items else None,
     "flatten": lambda lists: tuple(item for items in lists for item in items),
     "distinct": lambda items: tuple(dict.fromkeys(items)),
+    "sorted": lambda items: tuple(sorted(items)),
     "indices": lambda items: tuple(range(len(items))),
     "matches": matches,
     "starts_with": str.startswith,

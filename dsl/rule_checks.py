@@ -53,6 +53,8 @@ class RuleChecker:
             self._verify(term, key, declared, known, top)
             if key in ("when", "among"):
                 known |= present_if(term, True)
+        if block.kind == "capacity":
+            self.checker.capacities[block.name] = rule.terms["value"]
         rule.parts = [self.rule(part, kind.parts[part.kind], known, rule) for part in block.parts.values()]
         return rule
 

@@ -8,7 +8,7 @@ from .operations import apply, operation
 from .terms import Fault, Term, const
 from .types import BOOL, NOTHING, List, Number
 
-LARGEST_EXPANSION = 200_000
+LARGEST_EXPANSION = 50_000
 LONGEST_UNROLLED = 256
 
 

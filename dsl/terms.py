@@ -18,7 +18,7 @@ class Term:
 
     const        `value`
     var          the variable named `value`
-    named        its argument, reached through the `let` or parameter named `value`
+    named        its argument, reached through the definition named `value`, or with None, through a local name
     param        its argument, which is the value of the param named `value`
     retyped      its argument, under another unit
     if, and, or, coalesce, is_missing

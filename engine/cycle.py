@@ -54,6 +54,10 @@ class Decision:
     message: str | None = None
     preemption: Preemption | None = None
 
+    @property
+    def is_sampled(self) -> bool:
+        return self.walk.visited is not None and not self.took_nominated
+
 
 class Scheduler:
     """A policy, ready to decide for the pods of one world. Deciding changes nothing but the search's cursor."""
@@ -64,7 +68,7 @@ class Scheduler:
         filters = [Filter(rule, program) for rule in policy.of_kind("filter") if use_filters]
         self.filters = sorted(filters, key=lambda one: STAGES.index(one.stage))
         self.scorer = Scorer(policy.of_kind("score"), policy.of_kind("tiebreak"), program)
-        self.notes = Notes(policy.of_kind("note"), program)
+        self.notes = Notes(policy, "placement", program)
         search, preempt = (policy.single(kind) if use_filters else None for kind in ("search", "preempt"))
         self.search = Search(search, program, cursor) if search else None
         self.preemptor = Preemptor(preempt, self.filters, program) if preempt else None

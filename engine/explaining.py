@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..cluster.model import Workload
-from ..core.diagnostics import fail, suggest
 from ..dsl.display import show
-from ..dsl.policy import SortKey
 from ..dsl.types import FLOAT
 from .arithmetic import raising_float_errors
 from .columns import Array, Column, Value, as_column, value_at
 from .cycle import Decision, Scheduler
 from .filters import Filter, Finding
-from .inspection import source_of
+from .inspection import key_source
 from .near_misses import nearest_miss
 from .placing import Placer
 from .preemption import Preemption
@@ -41,7 +39,7 @@ MOST_CANDIDATES = 3
 
 def explain(placer: Placer, workloads: Sequence[Workload], node: str | None = None) -> Explanations:
     """A workload's first decision and its first failure are explained in full. `node` asks for its arithmetic."""
-    explanations, row = [], node_row(placer, node)
+    explanations, row = [], placer.world.row_named(node)
     with raising_float_errors():
         for workload in workloads:
             has_failed = False
@@ -53,13 +51,6 @@ def explain(placer: Placer, workloads: Sequence[Workload], node: str | None = No
                 explanations.append(in_full(scheduler, decision, row) if is_first else in_brief(scheduler, decision))
                 placer.commit(decision)
     return Explanations(explanations, placer.world.now, placer.warnings())
-
-
-def node_row(placer: Placer, name: str | None) -> int | None:
-    rows = placer.world.node_rows
-    if name is not None and name not in rows:
-        raise fail("unknown-name", f"the snapshot has no node `{name}`", help=suggest(name, rows))
-    return None if name is None else rows[name]
 
 
 def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:
@@ -131,12 +122,8 @@ def _add_ranking(explanation: Explanation, nodes: list[NodeResult], ranking: Ran
         gaps = {rule: winner.scores.get(rule, 0) - loser.scores.get(rule, 0) for rule in explanation.weights}
         by_rule = dict(sorted(((rule, gap) for rule, gap in gaps.items() if gap), key=lambda pair: -pair[1]))
         key = ranking.tiebreak if loser.name not in still_tied else None
-        settled = key and f"{key[0].name}, `{_key_source(key[1])}`"
+        settled = key and f"{key[0].name}, `{key_source(key[1])}`"
         explanation.lead = Lead(winner.name, loser.name, (winner.total or 0) - (loser.total or 0), by_rule, settled)
-
-
-def _key_source(key: SortKey) -> str:
-    return f"desc({source_of(key.term)})" if key.descending else source_of(key.term)
 
 
 def _rejections(scheduler: Scheduler, decision: Decision, verdicts: list[Array]) -> Iterator[Rejection]:
@@ -220,5 +207,5 @@ def _preemption(scheduler: Scheduler, decision: Decision, attempt: Preemption) -
         values = [scheduler.program.evaluate(key.term, {**decision.variables, "victim": pod}) for key in victim_keys]
         shown = [show(value, key.term.type) for key, value in zip(victim_keys, values, strict=True)]
         pods.append(Eviction(pod.key, shown, bool(attempt.evicted[place]), bool(attempt.breaks_budget[place])))
-    node_sources, victim_sources = ([_key_source(key) for key in keys] for keys in (node_keys, victim_keys))
+    node_sources, victim_sources = ([key_source(key) for key in keys] for keys in (node_keys, victim_keys))
     return PreemptionResult(node_sources, candidates, len(attempt.nodes), len(attempt.best), victim_sources, pods)

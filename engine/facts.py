@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..cluster import relations
+from ..cluster.model import Node
 from ..core.frozen import Frozen, Record
 from ..dsl.fields import ENTITIES
 from ..dsl.types import Type
@@ -80,6 +81,10 @@ def _images(world: "World") -> Record:
     return Frozen((name, Frozen(size=size, holders=holders[name])) for name, size in sizes.items())
 
 
+def _pod_metrics(world: "World", node: Node) -> tuple[Record, ...]:
+    return tuple(Frozen(entry, pod=world.pods_by_metric.get(id(entry))) for entry in node.pod_metrics)
+
+
 def _affinity_keys(world: "World") -> tuple[str, ...]:
     kinds = {id(terms): terms for pod in world.pods for terms in _AFFINITIES(pod) if terms}
     return tuple(sorted({term["key"] for terms in kinds.values() for term in terms}))
@@ -97,6 +102,7 @@ _COMPUTED: dict[tuple[str, str], Callable[["World", Any], Value]] = {
     ("Pod", "bound_at"): lambda world, pod: world.now if pod.scheduled_at is None else pod.scheduled_at,
     ("Pod", "nominated_node"): lambda world, pod: world.node_named(pod.nominated_node),
     ("Node", "position"): lambda world, node: world.given_positions[node],
+    ("Node", "pod_metrics"): _pod_metrics,
     ("Node", "fields"): lambda world, node: Frozen({"metadata.name": node.name}),
     ("Cluster", "size"): lambda world, _: len(world.nodes),
     ("Cluster", "nodes"): lambda world, _: world.members(world.all_nodes.data),

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.quantities import unit_of
 from ..dsl.display import show
+from ..dsl.policy import SortKey
 from ..dsl.terms import Term
 from ..dsl.types import AMOUNT, Number, Type
 from .columns import Column, Value, as_column, column_of, take, value_at
@@ -19,6 +20,10 @@ def source_of(term: Term) -> str:
     return (
         " ".join(" ".join(lines).split()).replace("( ", "(").replace(", )", ")").replace("[ ", "[").replace(", ]", "]")
     )
+
+
+def key_source(key: SortKey) -> str:
+    return f"desc({source_of(key.term)})" if key.descending else source_of(key.term)
 
 
 def written(term: Term) -> Term:

@@ -43,7 +43,14 @@ class Entry:
 
 class Memo:
     def __init__(
-        self, term: Term, code: Code, tapes: Tapes | None, row_variable: str, table: Pool | None, world: World, reads: Reads
+        self,
+        term: Term,
+        code: Code,
+        tapes: Tapes | None,
+        row_variable: str,
+        table: Pool | None,
+        world: World,
+        reads: Reads,
     ) -> None:
         """`row_variable` ranges over `table`. Without one, the value is the same for every row."""
         self.term, self.code, self.tapes, self.row_variable = term, code, tapes, row_variable

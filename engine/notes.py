@@ -1,10 +1,10 @@
 """`note` blocks: remarks that a policy makes about its own answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..dsl.policy import Rule
+from ..dsl.policy import Policy, Rule
 from ..dsl.terms import Term, const
 from ..dsl.types import TEXT
 from .columns import MISSING, Array, as_column
@@ -14,9 +14,11 @@ from .results import Note
 
 
 class Notes:
-    def __init__(self, rules: Sequence[Rule], program: Program) -> None:
+    def __init__(self, policy: Policy, about: str, program: Program) -> None:
         self.program = program
-        self._terms = {rule: _text_if_it_applies(rule) for rule in rules}
+        self._terms = {
+            rule: _text_if_it_applies(rule) for rule in policy.of_kind("note") if rule.words["about"] == about
+        }
         # Most notes are about settings, and fold to nothing.
         simplified = {rule: program.simplifier.simplify(term) for rule, term in self._terms.items()}
         self._terms = {rule: term for rule, term in simplified.items() if term.op != "const" or term.value is not None}

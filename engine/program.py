@@ -66,7 +66,9 @@ class Unit:
 
     def evaluate(self, variables: Variables, size: int) -> Value:
         rows: Value = variables[self.row_variable] if self.row_variable else None
-        if (not self.row_variable or (rows.__class__ is Column and rows.flaw is None)) and (entry := self.entry(variables)):
+        if (not self.row_variable or (rows.__class__ is Column and rows.flaw is None)) and (
+            entry := self.entry(variables)
+        ):
             value = entry.memo.current(entry) if entry.sources else entry.value
             return value.take(rows.data) if value.__class__ is Column and rows is not entry.memo.rows else value
         return self.code(Frame(size, variables))

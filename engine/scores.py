@@ -190,7 +190,9 @@ class Scorer:
         for score in self.scores:
             program.forget_reads()
             scored = score.run(variables, rows)
-            is_fixed = not (program.reads.changing or scored.is_by_turn or getattr(scored.weighted, "flaw", None) is not None)
+            is_fixed = not (
+                program.reads.changing or scored.is_by_turn or getattr(scored.weighted, "flaw", None) is not None
+            )
             # Floats are added in the policy's order.
             is_addable = self._is_whole or scored.weighted is None or not live
             (fixed if is_fixed and is_addable and _is_small(scored.weighted) else live).append(scored)

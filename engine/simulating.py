@@ -9,7 +9,7 @@ from ..cluster.model import Pod
 from ..core.diagnostics import fail, suggest
 from ..dsl.types import AMOUNT, NODE
 from .arithmetic import raising_float_errors
-from .explaining import in_full, node_row
+from .explaining import in_full
 from .placing import Placer
 from .queueing import in_queue_order
 from .results import Allocation, Explanation, Note, Placement, Simulation, Summary
@@ -28,7 +28,7 @@ def simulate(
     progress: Progress = iter,
 ) -> Simulation:
     """`explained` names a pod whose decision is explained as it stood at its turn."""
-    world, subject, row = placer.world, _pod_named(explained, pods), node_row(placer, node)
+    world, subject, row = placer.world, _pod_named(explained, pods), placer.world.row_named(node)
     placements: list[Placement] = []
     explanation: Explanation | None = None
     notes: dict[Note, None] = {}
@@ -42,7 +42,7 @@ def simulate(
             if decision.notes:
                 notes |= dict.fromkeys(decision.notes)
             name = None if decision.node is None else world.nodes[decision.node].name
-            placement = Placement(pod.key, decision.outcome, name, decision.walk.examined)
+            placement = Placement(pod.key, decision.outcome, name, decision.walk.examined, decision.is_sampled)
             if decision.message:
                 placement.message, placement.reasons = decision.message, tuple(sorted(decision.reasons or ()))
                 placement.victims = (

@@ -19,10 +19,17 @@ if TYPE_CHECKING:
 MOST_TAPES = 256
 _LARGEST_ROUNDED = 2**40
 _UFUNCS: dict[str, np.ufunc] = {
-    **{"add": np.add, "sub": np.subtract, "mul": np.multiply, "lesser": np.minimum, "greater": np.maximum},
-    **{"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal, "gt": np.greater, "ge": np.greater_equal},
-    **{"not": np.logical_not, "negate": np.negative, "abs": np.absolute, "sqrt": np.sqrt},
-    **{"and": np.logical_and, "or": np.logical_or},
+    "add": np.add, "sub": np.subtract, "mul": np.multiply, "lesser": np.minimum, "greater": np.maximum,
+
+        "eq": np.equal,
+        "ne": np.not_equal,
+        "lt": np.less,
+        "le": np.less_equal,
+        "gt": np.greater,
+        "ge": np.greater_equal
+    ,
+    "not": np.logical_not, "negate": np.negative, "abs": np.absolute, "sqrt": np.sqrt,
+    "and": np.logical_and, "or": np.logical_or,
 }
 _INTERVALS: dict[str, Callable[..., tuple[float, ...]]] = {
     "add": lambda a, b: (a.low + b.low, a.high + b.high),
@@ -168,7 +175,11 @@ class _Writer:
                 return self._choice(self._held(held), self._operand(term.args[1]), self._operand(term.args[2]))
             case "and" | "or":
                 first = self._value(term.args[0])
-                return first if first is (term.op == "or") else self._apply(term.op, False, first, self._value(term.args[1]))
+                return (
+                    first
+                    if first is (term.op == "or")
+                    else self._apply(term.op, False, first, self._value(term.args[1]))
+                )
             case "sum" | "count" | "any" | "all":
                 return self._fold(term)
             case "item":

@@ -12,15 +12,15 @@ from ..dsl.types import BOOL, NODE, TEXT, Entity, Number, Type
 from ..dsl.units import COMPARISONS
 from .aggregates import EMPTY_RESULTS, item_type
 from .columns import Value
+from .facts import SUMMED_FIELDS
 from .inspection import Inspector, source_of, written
 from .near_misses import compared
 from .results import Step
 
-DEEPEST = 9
+DEEPEST = 10
 MOST_ITEMS, MOST_WORKED, MOST_NAMED = 6, 2, 3
 _SYMBOLS = {op: symbol for symbol, op in COMPARISONS.items()}
 _READS = ("field", "member", "amount", "lookup", "item")
-_SUMMED_FIELDS = {"requested": "requests", "padded_requested": "padded_requests"}
 
 
 class Tracer:
@@ -41,8 +41,11 @@ class Tracer:
         if body.op != "const" and source_of(body) != step.text:
             step.formula = source_of(body)
         identity = _identity(term, at)
-        if identity in self._worked or depth >= DEEPEST or not term.free:
-            step.formula = step.formula if identity not in self._worked else None
+        # What came to nothing seldom decided anything.
+        is_void = depth > 0 and term.type != BOOL and at.value(term) in (0, None)
+        if identity in self._worked or is_void:
+            return Step(step.text, step.value, remark=step.remark)
+        if depth >= DEEPEST or not term.free:
             return step
         self._worked.add(identity)
         if body.op in EMPTY_RESULTS and (each := body if body.op == "each" else body.args[0].bare).op == "each":
@@ -98,6 +101,9 @@ def _tidied(step: Step, body: Term) -> Step:
     """Without the lines that only say again what the step says."""
     if len(step.steps) == 1 and (only := step.steps[0]).text == step.formula:
         return Step(step.text, step.value, " = ".join(filter(None, [only.text, only.formula])), only.remark, only.steps)
+    is_echo = len(step.steps) == 1 and step.steps[0].value == step.value and not step.steps[0].steps
+    if is_echo and step.formula and body.op not in EMPTY_RESULTS:
+        step.steps = []
     if body.op in _SYMBOLS and step.remark:
         sides = [source_of(written(side)) for side in body.args]
         if all(part.text in sides and not (part.steps or part.formula or part.remark) for part in step.steps):
@@ -114,10 +120,15 @@ def _size(value: Value) -> float:
 
 
 def _title(item: Value, type: Type) -> str:
+    if isinstance(item, dict) and isinstance(item.get("name"), str):
+        return "/".join(filter(None, [item.get("namespace"), item["name"]]))
     return item if isinstance(item, str) else show(item, type)
 
 
 def _branch(term: Term, at: Inspector) -> Term | None:
+    if term.op == "coalesce":
+        side = term.args[at.value(term.args[0]) is None]
+        return None if side.op == "const" else side
     held = at.value(term.args[0]) if term.op == "if" else None
     return term.args[1 if held else 2] if isinstance(held, bool) else None
 
@@ -126,9 +137,13 @@ def _taken(term: Term, at: Inspector) -> Term:
     """The expression that gives the value: through names, and into the branch that was taken."""
     term = written(term)
     inner = term.args[0] if term.op == "named" else _branch(term, at)
-    if inner is None or (term.op == "if" and written(inner).op == "named"):
+    if inner is None or (term.op != "named" and _is_definition(inner)):
         return inner or term
     return _taken(inner, at)
+
+
+def _is_definition(term: Term) -> bool:
+    return written(term).op == "named" and written(term).value is not None
 
 
 def _conditions(term: Term, at: Inspector) -> Iterator[Term]:
@@ -137,11 +152,10 @@ def _conditions(term: Term, at: Inspector) -> Iterator[Term]:
     if term.op == "named":
         yield from _conditions(term.args[0], at)
     elif branch := _branch(term, at):
-        other = term.args[2 if branch is term.args[1] else 1]
-        is_unmet_guard = not other.free and bool(branch.free)
-        if not is_unmet_guard and at.program.simplifier.simplify(term.args[0]).op != "const":
+        arose = term.op == "if" and branch is term.args[1] and term.args[0].bare.op != "is_missing"
+        if arose and at.program.simplifier.simplify(term.args[0]).op != "const":
             yield term.args[0]
-        if written(branch).op != "named":
+        if not _is_definition(branch):
             yield from _conditions(branch, at)
 
 
@@ -150,13 +164,11 @@ def _evaluated(term: Term, at: Inspector) -> tuple[Term, ...]:
         for arg in term.args:
             if at.value(arg) is (term.op == "or"):
                 return (arg,)
-    if term.op == "coalesce" and at.value(term.args[0]) is not None:
-        return term.args[:1]
     if term.op == "named":
         return (term,)
-    return (
-        (term.args[0], branch) if (branch := _branch(term, at)) else term.args[:1] if term.op == "each" else term.args
-    )
+    if branch := _branch(term, at):
+        return (branch,) if term.op == "coalesce" else (term.args[0], branch)
+    return term.args[:1] if term.op == "each" else term.args
 
 
 def _is_plain_read(term: Term) -> bool:
@@ -184,10 +196,10 @@ def _origin(read: Term, at: Inspector) -> str | None:
     world, node, resource = at.program.world, at.value(holder.args[0]), at.value(read.args[1])
     if holder.value == "usage" and getattr(node, "measured_at", None) is not None:
         return f"measured {show_duration(world.now - node.measured_at)} ago"
-    if holder.value not in _SUMMED_FIELDS or not isinstance(resource, str) or not hasattr(node, "name"):
+    if holder.value not in SUMMED_FIELDS or not isinstance(resource, str) or not hasattr(node, "name"):
         return None
     pods = [world.pods[row] for row in world.state.pods_on(np.array([world.row_of(node)]))[0]]
-    shares = [(getattr(pod, _SUMMED_FIELDS[holder.value]).get(resource, 0), pod.key) for pod in pods]
+    shares = [(getattr(pod, SUMMED_FIELDS[holder.value]).get(resource, 0), pod.key) for pod in pods]
     shares = sorted((share for share in shares if share[0]), key=lambda share: -share[0])
     named = [f"{key} {show_amount(resource, amount)}" for amount, key in shares[:MOST_NAMED]]
     return _some(named, len(shares))

@@ -82,7 +82,7 @@ def _filter(one: Filter, findings: tuple[Finding, ...], decision: Decision, row:
             step = tracer.step(deciding, at)
             step.text = f"when: {step.text}" if deciding in guards else step.text
             step.text = f"{item}: {step.text}" if isinstance(item, str) else step.text
-            if not findings and one.rule.block.module.shipped:
+            if not findings and one.rule.block.module.shipped and not any(part.formula for part in step.steps):
                 step.steps = []
             elif check.loop and not isinstance(item, str):
                 variable = check.loop[1]

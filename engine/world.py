@@ -10,6 +10,7 @@ import numpy as np
 
 from ..cluster import relations
 from ..cluster.model import Budget, Node, Pod, Snapshot
+from ..core.diagnostics import fail, suggest
 from ..dsl.terms import Fault, Term
 from ..dsl.types import NODE, TEXT, Entity, List, Type
 from .columns import Array, Column, Groups, ListPool, Members, Pool, Value, as_column, column_of
@@ -48,6 +49,17 @@ class World:
     @cached_property
     def given_positions(self) -> dict[Node, int]:
         return {node: position for position, node in enumerate(self.snapshot.nodes)}
+
+    @cached_property
+    def pods_by_metric(self) -> dict[int, Pod]:
+        """By the identity of their entry. A pod that is being placed anew has left its old one dangling."""
+        return {id(pod.metric): pod for pod in self.pods if pod.metric and pod not in self._incoming_rows}
+
+    def row_named(self, name: str | None) -> int | None:
+        """Of the node that the user asked about, if any."""
+        if name is not None and name not in self.node_rows:
+            raise fail("unknown-name", f"the snapshot has no node `{name}`", help=suggest(name, self.node_rows))
+        return None if name is None else self.node_rows[name]
 
     def node_named(self, name: str) -> Node | None:
         return self.nodes[self.node_rows[name]] if name in self.node_rows else None

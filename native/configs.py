@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from ..core.diagnostics import Diagnostic, InputError, Label, Source
 from .drafts import Draft
 from .finding import find_configs
+from .koordinator_config import SLO_CONTROLLER
 from .kube_config import KUBE_SCHEDULER
 from .values import shown
 from .writing import policy_text
 
-DIALECTS = (KUBE_SCHEDULER,)
+DIALECTS = (KUBE_SCHEDULER, SLO_CONTROLLER)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,10 @@ class Percent(int):
     """A setting that is written with `%`."""
 
 
+class Seconds(int):
+    """A setting that is written as a duration."""
+
+
 @dataclass(frozen=True)
 class Note:
     """Something that bears on decisions and is not modelled."""
@@ -18,6 +22,7 @@ class Note:
     name: str
     text: str
     resources: tuple[str, ...] = ()  # if any, it concerns only the pods that request one of them
+    about: str | None = None
 
 
 @dataclass

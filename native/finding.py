@@ -43,8 +43,21 @@ def find_configs(
             yield from recognised(item)
             if item["kind"].raw == "ConfigMap" and isinstance(item["data"].raw, dict):
                 for held in (item["data"][key] for key, text in item["data"].raw.items() if has_sign(text)):
-                    for inner in _documents(Source(source.name, held.raw), _locator(held.span, held.raw), diagnostics):
-                        yield from recognised(inner)
+                    yield from (found for inner in _held(held) for found in recognised(inner))
+
+
+def held_by(string: Value) -> Value:
+    """The document that a ConfigMap's value holds as text. It is absent if that is empty or faulty."""
+    documents = _held(string) if string.text() else []
+    for document in documents[:1]:
+        string.diagnostics.extend(_moved(found, document.in_file) for found in document.document.duplicates)
+    return documents[0] if documents else replace(string, raw=None)
+
+
+def _held(string: Value) -> list[Value]:
+    return _documents(
+        Source(string.span.source.name, string.raw), _locator(string.span, string.raw), string.diagnostics
+    )
 
 
 def _documents(source: Source, in_file: Callable[[Span], Span], diagnostics: list[Diagnostic]) -> list[Value]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from . import kube_args
+from . import koordinator_args, kube_args
 from .drafts import Settings
 from .values import Value
 
@@ -89,6 +89,20 @@ DEFAULT_PLUGINS = {
 }
 
 PLUGINS = DEFAULT_PLUGINS | {
+    "LoadAwareScheduling": Plugin(
+        "koord.heat",
+        {"preFilter": (), "filter": ("filter LoadAwareScheduling", "note HotNodePasses"), "reserve": ()}
+        | _blocks("LoadAwareScheduling", "score"),
+        koordinator_args.load_aware,
+    ),
+    "DefaultPreBind": Plugin(points={"preBind": ()}),
+    "DeviceShare": Plugin(unmodelled="sharing of GPUs and other devices"),
+    "ElasticQuota": Plugin(unmodelled="elastic quotas"),
+    "NodeNUMAResource": Plugin(unmodelled="CPU binding and NUMA alignment"),
+    "NodeResourcesFitPlus": Plugin(unmodelled="a fit strategy for each resource"),
+    "Reservation": Plugin(unmodelled="reserved room"),
+    "ScarceResourceAvoidance": Plugin(unmodelled="scoring away from scarce devices"),
+    "SchedulingHint": Plugin(unmodelled="hints that narrow the nodes"),
     "CapacityScheduling": Plugin(unmodelled="elastic quotas"),
     "Coscheduling": Plugin(unmodelled="gang scheduling"),
     "CrossNodePreemption": Plugin(unmodelled="preemption across nodes"),

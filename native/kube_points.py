@@ -113,7 +113,9 @@ def _check_essentials(plugins: Value, running: dict[str, list[str]]) -> None:
     for point, usual in (("queueSort", "PrioritySort"), ("bind", "DefaultBinder")):
         if not running[point]:
             place = plugins[point] if plugins[point].given else plugins["multiPoint"]
-            place.report("missing-key", f"kube-scheduler needs a `{point}` plugin to start", f"enable `{usual}`")
+            place.report(
+                "missing-key", f"kube-scheduler needs a `{point}` plugin to start", f"enable `{usual}`", "warning"
+            )
 
 
 def _weights(everywhere: _PluginSet, sets: dict[str, _PluginSet], scoring: list[str]) -> dict[str, int]:

@@ -33,6 +33,15 @@ def node_term(term: Value, weight: int = 0) -> dict[str, object]:
     }
 
 
+def label_selector(selector: Value) -> list[dict[str, object]] | None:
+    """As the policy type `Selector`."""
+    selector.record("matchLabels", "matchExpressions")
+    equal: list[dict[str, object]] = [
+        {"key": key, "operator": "In", "values": [item.text()]} for key, item in selector["matchLabels"].entries()
+    ]
+    return [*equal, *map(_label_requirement, selector["matchExpressions"].items())] if selector.given else None
+
+
 def _label_requirement(requirement: Value) -> dict[str, object]:
     label_name(requirement["key"])
     for value in requirement["values"].items():

@@ -78,6 +78,10 @@ class Value:
             return []
         return [replace(self, raw=item, path=(*self.path, index)) for index, item in enumerate(self.raw)]
 
+    def entries(self) -> list[tuple[str, "Value"]]:
+        """Of a map whose keys are the user's own."""
+        return [(key, self[key]) for key in self.raw] if self._is(dict, "a map", "write `key: value` under it") else []
+
     def text(self) -> str:
         mend = "give one word" if isinstance(self.raw, dict | list) else "put it in quotes"
         return str(self.raw) if self._is(str, "text", mend) else ""

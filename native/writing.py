@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import Any
 
+from ..core.times import show_duration
 from ..dsl.loading import load_shipped
 from ..dsl.policy import Param, Policy, Rule
-from .drafts import Draft, Note, Percent
+from .drafts import Draft, Note, Percent, Seconds
 
 LINE_WIDTH = 100
 
@@ -23,6 +25,8 @@ def literal(value: object) -> str:
     """A plain value as an expression. A map's entries that are None are left out."""
     if isinstance(value, Percent):
         return f"{value:d}%"
+    if isinstance(value, Seconds):
+        return show_duration(int(value))
     if isinstance(value, str):
         return '"' + "".join(map(_escaped, value)) + '"'
     if isinstance(value, Mapping):
@@ -43,6 +47,10 @@ def _key(key: str) -> str:
 @cache
 def _shipped(name: str) -> Policy:
     return load_shipped(name)
+
+
+def shipped_default(policy: str, param: str) -> Any:
+    return _shipped(policy).params[param].value
 
 
 def _files(policy: Policy) -> list[str]:
@@ -93,7 +101,7 @@ def _is_ordered(rule: Rule) -> bool:
 def _text(draft: Draft, parents: list[str]) -> str:
     rules, params = _inherited(draft, parents)
     paragraphs = [
-        [f"policy {_policy_name(draft.scheduler_name)}", *_extends(parents)],
+        [f"policy {_policy_name(draft.scheduler_name or draft.span.text or draft.base)}", *_extends(parents)],
         list(_settings(draft, params)),
         [f"drop {_title(rule)}" for rule in rules if _title(rule) in draft.switched_off],
         list(_overrides(draft, rules)),
@@ -154,4 +162,5 @@ def _notes(notes: list[Note], taken: set[str]) -> Iterator[list[str]]:
             name = f"{stem}{number}"
         taken.add(name)
         when = [f"  when: any(pod.requests[r] > 0 for r in {literal(note.resources)})"] if note.resources else []
-        yield [f"note {name} {{", *when, f"  text: {literal(note.text)}", '  level: "not_evaluated"', "}"]
+        about = [f"  about: {literal(note.about)}"] if note.about else []
+        yield [f"note {name} {{", *about, *when, f"  text: {literal(note.text)}", '  level: "not_evaluated"', "}"]

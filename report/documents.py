@@ -9,7 +9,7 @@ import msgspec
 from ..core.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
-    from ..engine.results import Evaluation, Explanation, Note, Simulation
+    from ..engine.results import Capacities, Evaluation, Explanation, Note, Shedding, Simulation
     from ..tools.shipped import Contents, Shipped
 
 Json = dict[str, Any]
@@ -66,6 +66,33 @@ def simulation_document(simulation: "Simulation", warnings: Sequence[Diagnostic]
         "policies": simulation.policies,
         **_notes(simulation.notes),
         **explained,
+        "warnings": _diagnostics(warnings),
+    }
+
+
+def capacity_document(result: "Capacities", warnings: Sequence[Diagnostic]) -> Json:
+    def eviction(shedding: "Shedding") -> Json:
+        pods = {
+            "candidates": [s.pod for s in shedding.candidates],
+            "victims": [s.pod for s in shedding.candidates if s.evicted],
+        }
+        return {"rule": shedding.rule, "release": shedding.release, **pods}
+
+    nodes = [
+        {
+            "name": n.name,
+            "capacity": n.capacity,
+            "published": n.published,
+            "evictions": list(map(eviction, n.evictions)),
+        }
+        for n in result.nodes
+    ]
+    arithmetic = {"arithmetic": [asdict(working) for working in result.workings]} if result.shown_node else {}
+    return {
+        "policy": result.policy,
+        "nodes": nodes,
+        **_notes(result.notes),
+        **arithmetic,
         "warnings": _diagnostics(warnings),
     }
 

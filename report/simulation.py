@@ -48,7 +48,7 @@ def _sections(simulation: Simulation, source: str, width: int) -> Iterator[Text]
     yield from whereabouts(each.node for each in simulation.placements)
     yield from note_lines(simulation.notes, width)
     # A pod that is pinned or nominated to a node examines just that one, which is no sample.
-    if any(1 < each.examined < summary.nodes for each in simulation.placements):
+    if any(each.sampled for each in simulation.placements):
         yield line("  ", ("sampled", "yellow"), ": not every node was examined; a live scheduler's start is unknown")
     yield line()
     yield from _figures(simulation)

@@ -51,8 +51,14 @@ def workings_lines(shown: NodeWorkings, width: int) -> Iterator[Text]:
         yield line((node.name, "bold"), " scores ", (show_number(node.total), "bold"))
     for working in shown.workings:
         if working.kind == "score":
-            yield line(*_title(working), ": ", (working.result, "bold"))
-            yield from _trees(working, width)
+            yield from working_lines(working, width)
+            yield line()
+
+
+def working_lines(working: Working, width: int) -> Iterator[Text]:
+    yield line(*_title(working), ": ", (working.result, "bold"))
+    for step in working.steps:
+        yield from tree(step, width)
 
 
 def _title(working: Working) -> list[tuple[str, str]]:

@@ -59,7 +59,7 @@
   errors: [[wrong-type, ImageLocality, "`score`"]]
 - name: nothing left to sort and bind
   profile: "plugins: {multiPoint: {disabled: [{name: '*'}]}}"
-  errors: [[missing-key, multiPoint, PrioritySort], [missing-key, multiPoint, DefaultBinder]]
+  warnings: [[missing-key, multiPoint, PrioritySort], [missing-key, multiPoint, DefaultBinder]]
 - name: weights that no policy can have
   profile: "plugins: {score: {enabled: [{name: ImageLocality, weight: -1}, {name: NodeAffinity, weight: 1000001}]}}"
   errors: [[out-of-range, "-1"], [out-of-range, "1000001"]]

@@ -1,0 +1,156 @@
+"""`capacity` and `evict` blocks: what each node can lend, and the pods that it would shed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..cluster.model import Snapshot
+from ..core.diagnostics import Diagnostic, fail
+from ..dsl.display import show
+from ..dsl.policy import Policy, Rule
+from ..dsl.terms import Fault, Term
+from ..dsl.types import POD, Number
+from .arithmetic import raising_float_errors
+from .columns import MISSING, Array, Column, Value, as_column
+from .filters import holds
+from .inspection import Inspector, key_source, one_row
+from .notes import Notes
+from .program import Program
+from .results import Capacities, NodeCapacity, Shed, Shedding, Step, Working
+from .sorting import sort_order
+from .tracing import Tracer, labelled
+from .world import World
+
+
+@dataclass
+class Firing:
+    """An `evict` rule on one node: its candidates in order, of which the first `victims` go."""
+
+    rule: Rule
+    node: int
+    release: Value
+    pods: Array
+    frees: list[Value]
+    victims: int
+
+
+class Capacitor:
+    """Call its methods under `raising_float_errors`."""
+
+    def __init__(self, policy: Policy, world: World) -> None:
+        self.policy, self.world, self.program = policy, world, Program(world, policy.simplifier)
+        self.faults: dict[Fault, Diagnostic] = {}
+
+    def amounts(self) -> dict[str, list[Value]]:
+        """For each node; None where it is withdrawn."""
+        rows = self.world.all_nodes.data
+        columns = {
+            rule.name: self._of_nodes(rule, rule.terms["value"], rows) for rule in self.policy.of_kind("capacity")
+        }
+        return {name: [None if isinstance(v, Fault) else v for v in each.to_list()] for name, each in columns.items()}
+
+    def firings(self) -> Iterator[Firing]:
+        for rule in self.policy.of_kind("evict"):
+            rows = self.world.all_nodes.data
+            if when := rule.terms.get("when"):
+                rows = rows[holds(self._of_nodes(rule, when, rows), len(rows))]
+            if len(rows):
+                release = self._of_nodes(rule, rule.terms["release"], rows)
+                firing = np.flatnonzero(holds(Column(release.data > 0, release.flaw), len(rows)))
+                yield from self._victims(rule, rows[firing], release.take(firing)) if len(firing) else ()
+
+    def _victims(self, rule: Rule, rows: Array, release: Column) -> Iterator[Firing]:
+        lists = self._of_nodes(rule, rule.terms["candidates"], rows)
+        if lists.flaw is not None:
+            sound = np.flatnonzero(lists.flaw == 0)
+            rows, release, lists = rows[sound], release.take(sound), lists.take(sound)
+        assert lists.pool
+        groups, keys = lists.pool.groups_of(lists.data, POD), rule.orders.get("order_by", [])
+        homes = rows[groups.owner]
+        order = sort_order(
+            keys, [self._of_nodes(rule, key.term, homes, victim=groups.items) for key in keys], len(homes)
+        )
+        order = order[np.argsort(groups.owner[order], kind="stable")]
+        frees = self._of_nodes(rule, rule.terms["frees"], homes, victim=groups.items).take(order).to_list()
+        for place, (start, length) in enumerate(zip(groups.starts.tolist(), groups.lengths.tolist(), strict=True)):
+            amounts, wanted = frees[start : start + length], release.at(place)
+            if not any(amount is None or isinstance(amount, Fault) for amount in amounts):
+                covered = np.flatnonzero(np.cumsum(np.array(amounts, object)) >= wanted)
+                pods = groups.items.data[order[start : start + length]]
+                yield Firing(rule, int(rows[place]), wanted, pods, amounts, covered[0] + 1 if len(covered) else length)
+
+    def _of_nodes(self, rule: Rule, term: Term, rows: Array, **more: Value) -> Column:
+        world = self.world
+        self.program.forget_reads()
+        node = world.all_nodes if rows is world.all_nodes.data else world.some_nodes(rows)
+        value = self.program.evaluate(term, world.variables(node=node, **more), len(rows)) if len(rows) else None
+        column = as_column(value, term.type, len(rows), world.tables)
+        for place in () if column.flaw is None else np.flatnonzero(column.flaw > MISSING)[:1]:
+            fault = column.at(place)
+            message = f"{fault.message} in {rule.kind} `{rule.name}`, first on node `{world.nodes[rows[place]].name}`"
+            mend = "it gives nothing for each node on which this happens; guard it with `if`"
+            self.faults.setdefault(fault, Diagnostic("arithmetic", message, fault.span, mend, "warning"))
+        return column
+
+
+def capacities(policies: Sequence[Policy], snapshot: Snapshot, now: int | None, shown: str | None) -> Capacities:
+    """Under the first policy that has such blocks. `shown` asks for one node's arithmetic."""
+    policy = next((each for each in policies if each.of_kind("capacity") or each.of_kind("evict")), None)
+    if policy is None:
+        message = f"`{policies[0].name}` has no `capacity` or `evict` block"
+        raise fail("usage", message, help="use `-p koord.colocation`, or Koordinator's slo-controller-config")
+    world = World(snapshot, (), now)
+    capacitor, row = Capacitor(policy, world), world.row_named(shown)
+    with raising_float_errors():
+        amounts = capacitor.amounts()
+        nodes = [
+            NodeCapacity(
+                node.name,
+                {name: each[at] for name, each in amounts.items()},
+                {name: node.allocatable.get(name) for name in amounts},
+            )
+            for at, node in enumerate(world.nodes)
+        ]
+        for firing in capacitor.firings():
+            nodes[firing.node].evictions.append(_shedding(capacitor, firing, with_keys=firing.node == row))
+        variables, notes = world.variables(node=world.all_nodes), Notes(policy, "capacity", capacitor.program)
+        remarks = [*notes.general(variables), *notes.on_nodes(variables, world.all_nodes.data)]
+        at = Inspector(capacitor.program, one_row(variables, row or 0))
+        units = {rule.name: _unit(at, rule.terms["value"]) for rule in policy.of_kind("capacity")}
+        rules = [rule for rule in policy.rules if rule.kind in ("capacity", "evict") and row is not None]
+        workings = [_working(rule, at, nodes[row or 0]) for rule in rules]
+    return Capacities(policy.name, nodes, units, remarks, shown, workings, world.now, list(capacitor.faults.values()))
+
+
+def _unit(at: Inspector, term: Term) -> str:
+    type = at.type_of(term)
+    return type.unit if isinstance(type, Number) else "plain"
+
+
+def _shedding(capacitor: Capacitor, firing: Firing, with_keys: bool) -> Shedding:
+    world, keys = capacitor.world, firing.rule.orders.get("order_by", []) if with_keys else []
+    at = Inspector(capacitor.program, world.variables(node=world.some_nodes(np.array([firing.node]))))
+    pods = [world.pods[row] for row in firing.pods.tolist()]
+    columns = [[show(v, key.term.type) for v in at.values(key.term, "victim", pods, POD)] for key in keys if pods]
+    candidates = [
+        Shed(pod.key, firing.frees[place], place < firing.victims, [column[place] for column in columns])
+        for place, pod in enumerate(pods)
+    ]
+    unit = _unit(at, firing.rule.terms["release"])
+    return Shedding(firing.rule.name, firing.release, unit, candidates, [key_source(key) for key in keys])
+
+
+def _working(rule: Rule, at: Inspector, node: NodeCapacity) -> Working:
+    tracer, terms = Tracer(), rule.terms
+
+    def step(key: str) -> Step:
+        return labelled(key, tracer.step(terms[key], at))
+
+    if rule.kind == "capacity":
+        result = "withdrawn" if node.capacity[rule.name] is None else at.shown(terms["value"])
+        return Working(rule.kind, rule.name, rule.span.place, result, [step("value")])
+    applies = "when" not in terms or at.value(terms["when"]) is True
+    fires = any(each.rule == rule.name for each in node.evictions)
+    steps = [step(key) for key in ("when", "release") if key in terms and (applies or key == "when")]
+    return Working(rule.kind, rule.name, rule.span.place, "fires" if fires else "does not fire", steps, failed=fires)
