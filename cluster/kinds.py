@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 
 from ..core.frozen import EMPTY
+from . import kinds_volcano
 from .api import (
     Count,
     Flag,
@@ -175,8 +176,18 @@ class CronJob(Object, frozen=True):
 
 Replicated = Deployment | ReplicaSet | StatefulSet | ReplicationController
 Controller = Replicated | DaemonSet | Job | CronJob
-WORKLOADS = (Pod, Deployment, ReplicaSet, StatefulSet, ReplicationController, DaemonSet, Job, CronJob)
-CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics, NodeMetric})
+WORKLOADS = (
+    Pod,
+    Deployment,
+    ReplicaSet,
+    StatefulSet,
+    ReplicationController,
+    DaemonSet,
+    Job,
+    CronJob,
+    kinds_volcano.Job,
+)
+CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics, NodeMetric, kinds_volcano.Queue})
 
 _BY_GROUP: dict[str, tuple[type[Object], ...]] = {
     "": (Pod, Node, Namespace, Service, ReplicationController),
@@ -187,11 +198,14 @@ _BY_GROUP: dict[str, tuple[type[Object], ...]] = {
     "node.k8s.io": (RuntimeClass,),
     "metrics.k8s.io": (NodeMetrics, PodMetrics),
     "slo.koordinator.sh": (NodeMetric,),
+    "scheduling.volcano.sh": (kinds_volcano.PodGroup, kinds_volcano.Queue),
+    "batch.volcano.sh": (kinds_volcano.Job,),
 }
-_BY_NAME = {kind.__name__: (group, kind) for group, kinds in _BY_GROUP.items() for kind in kinds}
+_BY_NAME = {(group, kind.__name__): kind for group, kinds in _BY_GROUP.items() for kind in kinds}
+_WITHOUT_GROUP = {name: kind for (_, name), kind in reversed(_BY_NAME.items())}
 
 
 def kind_named(name: str, api_version: str) -> type[Object] | None:
     """None for a kind that is not read. Custom resources reuse names such as Node and Job, so the group counts."""
-    group, kind = _BY_NAME.get(name, ("", None))
-    return kind if api_version.rpartition("/")[0] in (group, "") else None
+    group = api_version.rpartition("/")[0]
+    return _BY_NAME.get((group, name)) if group else _WITHOUT_GROUP.get(name)

@@ -11,6 +11,8 @@ import msgspec
 from ..core.diagnostics import Diagnostic
 from ..core.frozen import EMPTY, Frozen, Record
 
+GROUP_ANNOTATION = "scheduling.k8s.io/group-name"  # names a pod's PodGroup
+
 Amounts = Frozen[int]
 Labels = Frozen[str]
 Records = tuple[Record, ...]
@@ -108,6 +110,30 @@ class RuntimeClass:
 
 
 @dataclass(frozen=True)
+class PodGroup:
+    namespace: str
+    name: str
+    queue: str
+    min_member: int
+    role_minimums: Frozen[int] = EMPTY
+    min_resources: Amounts | None = None
+    priority_class: str = ""
+    phase: str = ""
+    created_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Queue:
+    name: str
+    weight: int = 1
+    priority: int = 0
+    capability: Amounts = EMPTY
+    guarantee: Amounts = EMPTY
+    state: str = "Open"
+    created_at: int | None = None
+
+
+@dataclass(frozen=True)
 class Workload:
     """A manifest, or a pod named in the snapshot, and the pods that it asks to have placed."""
 
@@ -127,5 +153,8 @@ class Snapshot:
     budgets: list[Budget] = field(default_factory=list)
     priority_classes: dict[str, PriorityClass] = field(default_factory=dict)
     runtime_classes: dict[str, RuntimeClass] = field(default_factory=dict)
+    pod_groups: dict[tuple[str, str], PodGroup] = field(default_factory=dict)  # by namespace and name
+    queues: dict[str, Queue] = field(default_factory=dict)
+    succeeded: list[Pod] = field(default_factory=list)  # the finished pods that still count for their PodGroup
     observed_at: int | None = None  # the newest observation
     warnings: list[Diagnostic] = field(default_factory=list)

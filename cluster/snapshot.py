@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from ..core.diagnostics import Diagnostic, quoted
 from ..core.frozen import Frozen
-from . import api, kinds, terms
+from . import api, kinds, kinds_volcano, terms, volcano
 from .found import Fault, one_of
 from .kinds_koordinator import NodeMetric
 from .koordinator import add_node_metrics
 from .metrics import Readings, add_metrics
-from .model import Amounts, Budget, Labels, Node, PriorityClass, RuntimeClass, Selector, Snapshot
+from .model import GROUP_ANNOTATION, Amounts, Budget, Labels, Node, PriorityClass, RuntimeClass, Selector, Snapshot
 from .pods import PREEMPTION_POLICIES, PodBuilder
 from .reading import Objects, collector_paused, identity
 from .relations import NAMESPACE_NAME_LABEL
@@ -33,6 +33,8 @@ def build_snapshot(objects: Objects) -> Snapshot:
         for found in objects.of(api.Pod):
             if found.body.status.phase not in _FINISHED:
                 snapshot.pods.append(builder.build(found.body, found))
+            elif found.body.status.phase == "Succeeded" and GROUP_ANNOTATION in found.body.metadata.annotations:
+                snapshot.succeeded.append(builder.build(found.body, found))
         add_usage(snapshot, objects)
         snapshot.observed_at = _newest(_metric_times(objects)) or _newest(_object_times(objects))
     _warn_of_missing_nodes(snapshot)
@@ -77,6 +79,9 @@ def joined(base: Snapshot, objects: Objects) -> Snapshot:
         budgets=list({(budget.namespace, budget.name): budget for budget in budgets}.values()),
         priority_classes=base.priority_classes | by_name(kinds.PriorityClass, _priority_class),
         runtime_classes=base.runtime_classes | by_name(kinds.RuntimeClass, _runtime_class),
+        pod_groups=base.pod_groups
+        | {(space, name): group for space, name, group in each(kinds_volcano.PodGroup, volcano.pod_group)},
+        queues=base.queues | by_name(kinds_volcano.Queue, volcano.queue),
         warnings=base.warnings + objects.warnings,
     )
 

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..core.selectors import matches
-from . import api, daemons, kinds, terms
+from . import api, daemons, kinds, kinds_volcano, terms, volcano
 from .found import MOST_WARNINGS, Fault, Found, KeyPath
 from .model import Pod, Snapshot, Workload
 from .pods import PodBuilder
@@ -38,14 +38,14 @@ class Expander:
         self._taken = reserved  # the namespace and name of each pod that an invented name must avoid
         self._replicas_left = MOST_REPLICAS
 
-    def workload(self, found: Found[api.Pod | kinds.Controller]) -> Workload:
+    def workload(self, found: Found[api.Pod | kinds.Controller | kinds_volcano.Job]) -> Workload:
         body = found.body
         if isinstance(body, api.Pod):
             self._check_containers(body.spec, found, ())
             pods = [self._builder.build(body, found)]
         else:
             try:
-                pods = self._pods(body, found)
+                pods = self._tasks(body, found) if isinstance(body, kinds_volcano.Job) else self._pods(body, found)
             except Fault as fault:
                 raise found.error(fault) from None
         return Workload(type(body).__name__, *identity(body), pods)
@@ -91,6 +91,21 @@ class Expander:
         if not pods:
             self._warn_of_no_pods(body, found, within)
         return pods
+
+    def _tasks(self, job: kinds_volcano.Job, found: Found[object]) -> list[Pod]:
+        by_task = []
+        for index, task in enumerate(job.spec.tasks):
+            within = ("spec", "tasks", index)
+            self._spend(task.replicas, (*within, "replicas"))
+            self._check_containers(task.template.spec, found, (*within, "template"))
+            by_task.append(
+                [self._builder.build(pod, found, (*within, "template")) for pod in volcano.task_pods(job, index)]
+            )
+        self._snapshot.pod_groups[identity(job)] = volcano.job_group(job, by_task)
+        if not any(by_task):
+            message = f"`{job.metadata.name}` has no pods to place"
+            self._warn(found, Fault(("spec", "tasks"), "no-replicas", message, "give a task `replicas`", at_key=True))
+        return [pod for pods in by_task for pod in pods]
 
     def _daemons(self, template: api.PodTemplate, revision: str, found: Found[object]) -> list[_Replica]:
         spec = daemons.with_daemon_tolerations(template.spec)

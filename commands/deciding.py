@@ -93,8 +93,14 @@ def simulate(
 def capacity(
     cluster: Clusters = None,
     policy: Annotated[
-        str, typer.Option("--policy", "-p", metavar="POLICY", help="A policy, or Koordinator's slo-controller-config.")
-    ] = "koord.colocation",
+        str | None,
+        typer.Option(
+            "--policy",
+            "-p",
+            metavar="POLICY",
+            help="A policy, or Koordinator's slo-controller-config. Default: the project's, else koord.colocation.",
+        ),
+    ] = None,
     settings: Settings = None,
     profile: Profile = None,
     node: NodeName = None,
@@ -107,7 +113,7 @@ def capacity(
     from ..report import capacity, documents, explanation, terminal
     from ..tools.inputs import Options, gather
 
-    inputs = gather(Options(cluster or (), policy, settings or (), profile, now), ())
+    inputs = gather(Options(cluster or (), policy, settings or (), profile, now, fallback="koord.colocation"), ())
     result = capacities(inputs.profiles.policies, inputs.snapshot, inputs.now, node)
     warnings = _warned(inputs, result.warnings, output)
     finish(

@@ -23,7 +23,7 @@ Clusters = Annotated[
         "--cluster",
         "-c",
         metavar="PATH",
-        help="A dump, a folder of them, or metrics. Repeatable. Default: a built-in sample.",
+        help="A dump, a folder of them, or metrics. Repeatable. Default: the project's, else a built-in sample.",
     ),
 ]
 PolicyName = Annotated[
@@ -32,7 +32,7 @@ PolicyName = Annotated[
         "--policy",
         "-p",
         metavar="POLICY",
-        help="A shipped name, a policy file or a scheduler config. Default: the shipped one for the pod's scheduler.",
+        help="A shipped name, a policy file or a scheduler config. Default: the project's, else the shipped one for the pod's scheduler.",
     ),
 ]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a param. Repeatable.")]

@@ -3,8 +3,10 @@
 import io
 import json
 import os
+import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from .diagnostics import InputError, Source, fail, suggest
@@ -69,3 +71,22 @@ def _read_stream(read: Callable[[int], bytes], name: str, limit: int) -> bytes:
 
 def _nearest_file(path: Path) -> str | None:
     return suggest(path.name, (sibling.name for sibling in path.parent.glob("*")), most_listed=0)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Whatever happens, the path holds either its old bytes or all the new ones. A link's target is what is written."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:200]}.{os.getpid()}.tmp")
+    try:
+        with open(draft, "wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise fail("unwritable", f"cannot write `{path}`: {(error.strerror or str(error)).lower()}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

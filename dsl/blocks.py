@@ -32,9 +32,13 @@ class Kind:
 
 
 @cache
-def policy_schema() -> dict[str, Any]:
-    schema: dict[str, Any] = json.loads((Path(__file__).parents[1] / "schemas" / "policy.json").read_bytes())
+def read_schema(name: str) -> dict[str, Any]:
+    schema: dict[str, Any] = json.loads((Path(__file__).parents[1] / "schemas" / f"{name}.json").read_bytes())
     return schema
+
+
+def policy_schema() -> dict[str, Any]:
+    return read_schema("policy")
 
 
 @cache

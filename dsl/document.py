@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span, fail, suggest
-from .blocks import block_kinds, holds_text, policy_schema
+from .blocks import block_kinds, holds_text
 from .parser import parse, parse_file
 from .syntax import Syntax
 
@@ -86,6 +86,15 @@ def read_document(source: Source) -> Document:
 
 
 def _from_data(source: Source) -> Document:
+    document = data_document(source, "keys such as `extends` and `set`")
+    if "apiVersion" in document.data:
+        message, mend = "this is a Kubernetes object, not a policy", "a policy has keys such as `extends` and `set`"
+        raise fail("wrong-type", message, document.key_span(("apiVersion",)), mend)
+    return document
+
+
+def data_document(source: Source, holding: str) -> Document:
+    """A YAML or JSON file of one of our own formats, which is a map of what `holding` describes."""
     from ..core.located import load_located  # PyYAML is slow to import, and most policies are text
 
     documents = load_located(source)
@@ -93,14 +102,9 @@ def _from_data(source: Source) -> Document:
         return Document(source)
     located = documents[0]
     if len(documents) > 1 or not isinstance(located.value, dict):
-        message = "a policy file holds one document, a map with keys such as `extends` and `set`"
-        raise fail("wrong-type", message, documents[-1].span(()))
-    if "apiVersion" in located.value:
-        message, mend = "this is a Kubernetes object, not a policy", "a policy has keys such as `extends` and `set`"
-        raise fail("wrong-type", message, located.key_span(("apiVersion",)), mend)
+        raise fail("wrong-type", f"this file holds one document, a map with {holding}", documents[-1].span(()))
     # A section whose entries are all commented out reads as null.
-    sections = policy_schema()["properties"]
-    data = {key: value for key, value in located.value.items() if value is not None or key not in sections}
+    data = {key: value for key, value in located.value.items() if value is not None}
     document = Document(source, data, problems=list(located.duplicates))
     waiting: list[tuple[Path, Any]] = [((), data)]
     for path, value in waiting:

@@ -16,6 +16,7 @@ from .types import (
     Field,
     List,
     Map,
+    Number,
     Text,
     Type,
     record,
@@ -118,6 +119,52 @@ POD_METRIC = record(
     **_METERED,
     pod=maybe(POD, "the pod; missing if the node no longer has it"),
 )
+TASKS = record(
+    "Tasks",
+    placed=Field(INT, "bound, running, succeeded, or given free room in this cycle"),
+    pipelined=Field(INT, "given room that is still to be freed"),
+    pending=Field(INT, "with no room yet"),
+    requestless=Field(INT, "those of the pending that request nothing"),
+)
+ROLE = record(
+    "Role",
+    name=Field(TEXT, "what the `role` key gives for its pods"),
+    minimum=Field(INT, "its entry in `minTaskMember`, else 0"),
+    failed=Field(BOOL, "one of its pods has found no node in this cycle"),
+    tasks=Field(TASKS, "its pods"),
+)
+JOB = record(
+    "Job",
+    namespace=Field(TEXT, "its namespace"),
+    name=Field(TEXT, "that of its PodGroup, or of its only pod"),
+    priority=Field(INT, "that of its PriorityClass, else of the default class"),
+    created_at=maybe(TIME, "`creationTimestamp`"),
+    phase=Field(TEXT, "`status.phase`; `Inqueue` once it is admitted"),
+    min_member=Field(INT, "`minMember`"),
+    min_resources=Field(READINGS, "`minResources`"),
+    size=Field(INT, "how many pods it has"),
+    allocated=Field(RESOURCES, "the requests of its placed and pipelined pods"),
+    tasks=Field(TASKS, "its pods"),
+    roles=Field(List(ROLE), "its pods by role"),
+)
+QUEUE = record(
+    "Queue",
+    name=Field(TEXT, "its name"),
+    weight=Field(INT, "`spec.weight`"),
+    priority=Field(INT, "`spec.priority`"),
+    capability=Field(READINGS, "`spec.capability`"),
+    guarantee=Field(RESOURCES, "`spec.guarantee.resource`"),
+    state=Field(TEXT, "`status.state`; `Open` if unset"),
+    created_at=maybe(TIME, "`creationTimestamp`"),
+    allocated=Field(RESOURCES, "the sum over its jobs"),
+    requested=Field(RESOURCES, "that, and the requests of their pending pods"),
+    deserved=Field(Map(Number("amount", whole=False), zero_if_absent=True), "its share of the `pool`"),
+)
+RESERVED = record(
+    "Reserved",
+    queue=Field(RESOURCES, "over the jobs of this job's queue"),
+    cluster=Field(RESOURCES, "over all jobs"),
+)
 
 POD_FIELDS = {
     "name": Field(TEXT, "the pod's name"),
@@ -134,6 +181,7 @@ POD_FIELDS = {
     "qos": Field(Text(("Guaranteed", "Burstable", "BestEffort")), "`status.qosClass`, else computed"),
     "phase": Field(TEXT, "`status.phase`, else `Pending`"),
     "terminating": Field(BOOL, "it is being deleted, and still holds its room"),
+    "incoming": Field(BOOL, "it is one of the pods that this run places"),
     "preempted": Field(BOOL, "it is terminating because a scheduler preempted it"),
     "nominated_node": maybe(NODE, "`status.nominatedNodeName`"),
     "created_at": maybe(TIME, "`creationTimestamp`"),
@@ -176,8 +224,11 @@ NODE_FIELDS = {
     "images": Field(Map(BYTES), "the size of each image that it holds, by name"),
     "pods": Field(List(POD), "the pods on it, terminating ones included and finished ones not"),
     "pod_count": Field(INT, "how many those are"),
-    "requested": Field(RESOURCES, "the sum of their `requests`"),
+    "requested": Field(RESOURCES, "the sum of their `requests`; `.pods` counts them"),
     "padded_requested": Field(RESOURCES, "the sum of their `padded_requests`"),
+    "releasing": Field(RESOURCES, "the part of `requested` that terminating pods hold"),
+    "pipelined": Field(RESOURCES, "the part of `requested` that waits for room to be freed"),
+    "idle": Field(RESOURCES, "`allocatable`, less `requested` other than what is `pipelined`; it may be negative"),
     "usage": Field(READINGS, "its measured usage"),
     "measured_at": maybe(TIME, "when that was measured"),
     "report": maybe(REPORT, "its Koordinator NodeMetric"),
@@ -190,12 +241,13 @@ CLUSTER_FIELDS = {
     "size": Field(INT, "the number of nodes"),
     "nodes": Field(List(NODE), "every node, in name order"),
     "images": Field(Map(IMAGE), "every image that a node holds, by name"),
+    "queue_guarantees": Field(List(RESOURCES), "the guarantee of each Volcano Queue"),
     "affinity_keys": Field(List(TEXT), "every topology key in any pod's affinity or anti-affinity"),
 }
 
 ENTITIES = {"Pod": POD_FIELDS, "Node": NODE_FIELDS, "Cluster": CLUSTER_FIELDS}
 RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE, SEARCH]
-RECORDS += [REPORT, WINDOW, METRIC, POD_METRIC]
+RECORDS += [REPORT, WINDOW, METRIC, POD_METRIC, JOB, ROLE, TASKS, QUEUE, RESERVED]
 
 VARIABLES = {
     "pod": Field(POD, "the pod being placed"),
@@ -205,6 +257,10 @@ VARIABLES = {
     "feasible": Field(List(NODE), "the nodes being scored"),
     "previous": Field(SEARCH, "the search before this one; all 0 and false at first"),
     "refused": Field(BOOL, 'in a `"failure"` note: a filter of stage `"pod"` refused the pod for good'),
+    "job": Field(JOB, "the job whose turn it is"),
+    "queue": Field(QUEUE, "its queue"),
+    "resource": Field(TEXT, "the name of the resource in question"),
+    "reserved": Field(RESERVED, "the sums of this block's `reserves`"),
     "nominee": Field(POD, "a pending pod that is nominated to a node"),
     "victim": Field(POD, "a pod that might be evicted"),
     "breaks_budget": Field(BOOL, "evicting `victim`, after those before it, would break a disruption budget"),

@@ -150,6 +150,10 @@ def _text(name: str, span: Span, value: Term) -> Term:
     )
 
 
+def _quantity(name: str, span: Span, amount: Term, resource: Term) -> Term:
+    return _fixed(TEXT, FLOAT, TEXT)(name, span, _number(name, amount.span, amount), resource)
+
+
 def _random(name: str, span: Span, limit: Term, salt: Term | None = None) -> Term:
     chance = Term("var", INT, span, value="chance")
     return _fixed(INT, INT, INT, TEXT)(name, span, limit, chance, salt or const("", TEXT, span))
@@ -183,6 +187,7 @@ _declare("distinct(list)", "the list without repeats", _on_list(List))
 _declare("sorted(list)", "a list of text, in order", _fixed(List(TEXT), List(TEXT)))
 _declare("indices(list)", "`[0, 1, ...]`, one for each item", _on_list(lambda _: List(INT)))
 _declare("text(x)", "any value as text, with its unit", _text)
+_declare("quantity(x, resource)", "an amount as text, in the unit of the resource", _quantity)
 _declare("length(text)", "the number of characters", _fixed(INT, TEXT))
 _declare("starts_with(text, prefix)", "whether the text begins so", _fixed(BOOL, TEXT, TEXT))
 _declare("ends_with(text, suffix)", "whether the text ends so", _fixed(BOOL, TEXT, TEXT))

@@ -23,12 +23,9 @@ def shipped_document(path: Path) -> Document:
 
 
 def validated_document(source: Source) -> Document:
-    from .validation import validate  # jsonschema is slow to import
+    from .validation import checked  # jsonschema is slow to import
 
-    read = read_document(source)
-    if problems := read.problems + validate(read):
-        raise InputError(*problems)
-    return read
+    return checked(read_document(source), "policy")
 
 
 class Linker:

@@ -11,7 +11,7 @@ from hashlib import blake2b
 from typing import Any
 
 from ..core.frozen import Frozen
-from ..core.quantities import INT64_MAX
+from ..core.quantities import INT64_MAX, show_amount
 from ..core.selectors import matches
 from .display import show
 from .terms import Fault, Term
@@ -117,6 +117,7 @@ _ON_ANY: dict[str, Callable[..., Any]] = {
     "split": lambda text, separator: tuple(text.split(separator) if separator else text),
     "join": lambda items, separator: separator.join(items),
     "trim": str.strip,
+    "quantity": lambda amount, resource: show_amount(resource, amount),
     "length": len,
 }
 

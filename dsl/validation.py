@@ -1,4 +1,4 @@
-"""Validates a policy document against its JSON Schema."""
+"""Validates a document against its JSON Schema."""
 
 import json
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from ..core.diagnostics import Diagnostic, quoted, suggest
-from .blocks import block_kinds, policy_schema
+from ..core.diagnostics import Diagnostic, InputError, quoted, suggest
+from .blocks import block_kinds, read_schema
 from .document import Document
 
 _TYPE_NAMES = {
@@ -23,21 +23,28 @@ _TYPE_NAMES = {
 
 
 @cache
-def _validator() -> Any:
-    return Draft202012Validator(policy_schema())
+def _validator(schema: str) -> Any:
+    return Draft202012Validator(read_schema(schema))
 
 
-def validate(document: Document) -> list[Diagnostic]:
-    errors: list[ValidationError] = list(_validator().iter_errors(document.data))
+def checked(document: Document, schema: str) -> Document:
+    """Raises InputError unless it meets schemas/<schema>.json."""
+    if problems := document.problems + validate(document, schema):
+        raise InputError(*problems)
+    return document
+
+
+def validate(document: Document, schema: str = "policy") -> list[Diagnostic]:
+    errors: list[ValidationError] = list(_validator(schema).iter_errors(document.data))
     # A misspelt key also leaves a required one absent: one message is enough.
     misspelt = {tuple(error.path) for error in errors if error.validator == "additionalProperties"}
     errors = [e for e in errors if e.validator not in ("required", "anyOf") or tuple(e.path) not in misspelt]
-    return list(dict.fromkeys(diagnostic for error in errors for diagnostic in _diagnose(error, document)))
+    return list(dict.fromkeys(diagnostic for error in errors for diagnostic in _diagnose(error, document, schema)))
 
 
-def _diagnose(error: Any, document: Document) -> Iterator[Diagnostic]:
+def _diagnose(error: Any, document: Document, schema: str) -> Iterator[Diagnostic]:
     path, rule, value = tuple(error.path), error.validator_value, error.instance
-    name, span = path[-1] if path else "policy", document.span(path)
+    name, span = path[-1] if path else schema, document.span(path)
     if isinstance(name, int):
         name = path[-2]
     match error.validator:
@@ -60,7 +67,7 @@ def _diagnose(error: Any, document: Document) -> Iterator[Diagnostic]:
             yield Diagnostic("out-of-range", f"`{name}` is {value}, but must be {bound}", span, f"make it {bound}")
         case "type" if value is None:
             yield Diagnostic("missing-key", f"`{name}` has no value", document.key_span(path), "give one, or remove it")
-        case "type" if rule == "object" and len(path) <= 2 and path[0] in block_kinds():
+        case "type" if rule == "object" and schema == "policy" and len(path) <= 2 and path[0] in block_kinds():
             named = "" if block_kinds()[str(path[0])].single else "Name: {"
             mend = f"write `{path[0]}: {{{named}key: value{'}' * bool(named)}}}`"
             yield Diagnostic("wrong-type", f"`{name}` must be a map", span, mend)

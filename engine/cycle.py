@@ -20,6 +20,7 @@ from .program import Program
 from .results import Note
 from .scores import Broken, Ranking, ScorePlan, Scorer
 from .search import Cursor, Search, Walk, required
+from .tiers import Tiers
 from .trials import NO_ROWS, Trial
 from .world import World
 
@@ -48,10 +49,12 @@ class Decision:
     node: int | None = None
     notes: Sequence[Note] = ()
     took_nominated: bool = False
+    tier: Rule | None = None  # the one that was scored
     ranking: Ranking | None = None
     broken: dict[int, tuple[Rule, Fault]] = field(default_factory=dict)  # nodes on which scoring failed
     reasons: Counter[str] | None = None
     message: str | None = None
+    cause: str | None = None  # where that is the job or its queue, not the nodes
     preemption: Preemption | None = None
 
     @property
@@ -66,6 +69,8 @@ class Scheduler:
         self.policy, self.world = policy, world
         program = self.program = Program(world, policy.simplifier)
         filters = [Filter(rule, program) for rule in policy.of_kind("filter") if use_filters]
+        self.tiers = Tiers(policy.of_kind("tier"), program) if use_filters and policy.of_kind("tier") else None
+        filters += [Filter(self.tiers.as_filter(), program)] if self.tiers else []
         self.filters = sorted(filters, key=lambda one: STAGES.index(one.stage))
         self.scorer = Scorer(policy.of_kind("score"), policy.of_kind("tiebreak"), program)
         self.notes = Notes(policy, "placement", program)
@@ -73,7 +78,7 @@ class Scheduler:
         self.search = Search(search, program, cursor) if search else None
         self.preemptor = Preemptor(preempt, self.filters, program) if preempt else None
         self.faults: dict[Fault, Diagnostic] = {}
-        planned = [rule for rule in policy.rules if rule.kind in ("filter", "score", "tiebreak", "note")]
+        planned = [rule for rule in policy.rules if rule.kind in ("filter", "tier", "score", "tiebreak", "note")]
         self._shape_key = program.shape_key(term for rule in planned for term in rule.all_terms())
         self._plans: dict[object, _Plan] = {}
         self._everywhere = np.ones(len(world.nodes), bool)
@@ -158,9 +163,11 @@ class Scheduler:
     def _rank(self, decision: Decision, plan: ScorePlan) -> None:
         rows = decision.walk.kept
         while len(rows) and decision.ranking is None:
+            decision.tier, scored = self.tiers.first(decision.variables, rows) if self.tiers else (None, rows)
             try:
-                ranking = decision.ranking = self.scorer.rank(decision.variables, rows, plan)
-                decision.outcome, decision.node = "bind", int(rows[ranking.winner])
+                ranking = decision.ranking = self.scorer.rank(decision.variables, scored, plan)
+                decision.outcome = decision.tier.words["outcome"] if decision.tier else "bind"
+                decision.node = int(scored[ranking.winner])
             except Broken as broken:
                 decision.broken |= broken.faults
                 rows = np.setdiff1d(rows, list(broken.faults))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..cluster.model import Workload
+from ..cluster.model import Pod, Workload
 from ..dsl.display import show
 from ..dsl.types import FLOAT
 from .arithmetic import raising_float_errors
@@ -16,6 +16,7 @@ from .inspection import key_source
 from .near_misses import nearest_miss
 from .placing import Placer
 from .preemption import Preemption
+from .queueing import in_turn
 from .results import (
     Candidate,
     Eviction,
@@ -29,42 +30,56 @@ from .results import (
     PreemptionResult,
     Rejection,
     Sample,
+    TierResult,
 )
 from .scores import Broken, Ranking, best_places
 from .sorting import sort_order
 from .workings import workings
+from .world import World
 
 MOST_CANDIDATES = 3
 
 
+class _Explainer:
+    """A workload's first decision and its first failure are explained in full."""
+
+    def __init__(self, workloads: Sequence[Workload], row: int | None) -> None:
+        self.row = row
+        self._workload = {pod: index for index, workload in enumerate(workloads) for pod in workload.pods}
+        self._has_failed: dict[int, bool] = {}  # for each workload that has had a decision
+
+    def is_detailed(self, pod: Pod, failed: bool) -> bool:
+        has_failed = self._has_failed.get(self._workload[pod])
+        return has_failed is None or (failed and not has_failed)
+
+    def record(self, scheduler: Scheduler, decision: Decision) -> Explanation:
+        failed, workload = decision.node is None, self._workload[decision.pod]
+        is_detailed = self.is_detailed(decision.pod, failed)
+        self._has_failed[workload] = failed or self._has_failed.get(workload, False)
+        return in_full(scheduler, decision, self.row) if is_detailed else in_brief(scheduler, decision)
+
+
 def explain(placer: Placer, workloads: Sequence[Workload], node: str | None = None) -> Explanations:
-    """A workload's first decision and its first failure are explained in full. `node` asks for its arithmetic."""
-    explanations, row = [], placer.world.row_named(node)
+    """`node` asks for its arithmetic."""
+    pods = [pod for workload in workloads for pod in workload.pods]
     with raising_float_errors():
-        for workload in workloads:
-            has_failed = False
-            for index, pod in enumerate(workload.pods):
-                decision = placer.decide(pod)
-                is_first = index == 0 or (decision.node is None and not has_failed)
-                has_failed |= decision.node is None
-                scheduler = placer.scheduler(pod)
-                explanations.append(in_full(scheduler, decision, row) if is_first else in_brief(scheduler, decision))
-                placer.commit(decision)
+        explanations = list(in_turn(placer, pods, _Explainer(workloads, placer.world.row_named(node)), as_given=True))
     return Explanations(explanations, placer.world.now, placer.warnings())
 
 
+def outcome_of(
+    world: World, decision: Decision
+) -> tuple[str, str, str | None, str | None, tuple[str, ...], str | None, list[str]]:
+    """The fields of an Outcome."""
+    node = None if decision.node is None else world.nodes[decision.node].name
+    reasons = tuple(sorted(decision.reasons)) if decision.reasons else ()
+    victims = [world.pods[row].key for row in decision.preemption.victims] if decision.preemption else []
+    return decision.pod.key, decision.outcome, node, decision.message, reasons, decision.cause, victims
+
+
 def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:
-    world, preemption = scheduler.world, decision.preemption
-    return Explanation(
-        pod=decision.pod.key,
-        policy=scheduler.policy.name,
-        outcome=decision.outcome,
-        node=None if decision.node is None else world.nodes[decision.node].name,
-        message=decision.message,
-        victims=[world.pods[row].key for row in preemption.victims] if preemption else [],
-        notes=list(decision.notes),
-        current_node=decision.pod.node_name or None,
-    )
+    outcome, current_node = outcome_of(scheduler.world, decision), decision.pod.node_name or None
+    return Explanation(*outcome, scheduler.policy.name, list(decision.notes), current_node)
 
 
 def in_full(scheduler: Scheduler, decision: Decision, row: int | None) -> Explanation:
@@ -78,6 +93,7 @@ def in_full(scheduler: Scheduler, decision: Decision, row: int | None) -> Explan
     if ranking := decision.ranking:
         _add_ranking(explanation, nodes, ranking, row)
         explanation.sample = _sample(scheduler, decision)
+        explanation.tiers = _tiers(scheduler, decision, nodes)
     if decision.preemption and decision.preemption.node is not None:
         explanation.preemption = _preemption(scheduler, decision, decision.preemption)
     if row is not None:
@@ -175,17 +191,41 @@ def _nomination_notes(scheduler: Scheduler, decision: Decision) -> Iterator[Note
 
 
 def _sample(scheduler: Scheduler, decision: Decision) -> Sample | None:
-    walk, world = decision.walk, scheduler.world
-    if walk.visited is None or decision.took_nominated:
+    walk = decision.walk
+    if not decision.is_sampled:
         return None
+    rows = np.flatnonzero(decision.feasible)
+    if scheduler.tiers:
+        tier, rows = scheduler.tiers.first(decision.variables, rows)
+        if tier is not decision.tier:
+            return Sample(walk.examined, walk.start, [scheduler.world.nodes[row].name for row in rows.tolist()])
+    return Sample(walk.examined, walk.start, _ahead_of_winner(scheduler, decision, rows))
+
+
+def _ahead_of_winner(scheduler: Scheduler, decision: Decision, rows: Array) -> list[str] | None:
+    """The unscored nodes that beat it when all of `rows` are scored together, best first. None if that fails."""
+    assert decision.ranking
+    world, scored = scheduler.world, decision.ranking.rows
     try:
-        whole = scheduler.scorer.rank(decision.variables, np.flatnonzero(decision.feasible))
+        totals = as_column(scheduler.scorer.rank(decision.variables, rows).totals, FLOAT, len(rows), world.tables).data
     except Broken:
-        return Sample(walk.examined, walk.start, None)
-    totals = as_column(whole.totals, FLOAT, len(whole.rows), world.tables).data
-    better = np.flatnonzero((totals > totals[whole.rows == decision.node]) & ~np.isin(whole.rows, walk.kept))
-    best_first = better[np.argsort(-totals[better], kind="stable")]
-    return Sample(walk.examined, walk.start, [world.nodes[row].name for row in whole.rows[best_first].tolist()])
+        return None
+    better = np.flatnonzero((totals > totals[rows == scored[decision.ranking.winner]]) & ~np.isin(rows, scored))
+    return [world.nodes[row].name for row in rows[better[np.argsort(-totals[better], kind="stable")]].tolist()]
+
+
+def _tiers(scheduler: Scheduler, decision: Decision, nodes: list[NodeResult]) -> TierResult | None:
+    if not (scheduler.tiers and decision.tier):
+        return None
+    rules, kept = scheduler.tiers.rules, np.setdiff1d(decision.walk.kept, list(decision.broken)).astype(np.intp)
+    tier_of = scheduler.tiers.of_every_node(decision.variables)
+    for row in kept.tolist():
+        nodes[row].tier = rules[tier_of[row]].name
+    sizes = {rule.name: size for rule, size in zip(rules, np.bincount(tier_of[kept]).tolist(), strict=False) if size}
+    is_waiting = decision.outcome == "pipeline" and decision.node is not None
+    awaited = scheduler.world.state.summed_pods("releasing", decision.node or 0) if is_waiting else []
+    better = _ahead_of_winner(scheduler, decision, kept) if len(sizes) > 1 else None
+    return TierResult(decision.tier.name, sizes, better or [], [pod.key for pod in awaited])
 
 
 def _preemption(scheduler: Scheduler, decision: Decision, attempt: Preemption) -> PreemptionResult:

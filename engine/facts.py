@@ -12,13 +12,13 @@ from ..cluster import relations
 from ..cluster.model import Node
 from ..core.frozen import Frozen, Record
 from ..dsl.fields import ENTITIES
-from ..dsl.types import Type
+from ..dsl.types import AMOUNT, Type
 from .columns import Array, Column, Groups, Pool, Value, column_of
+from .state import SUMS
 
 if TYPE_CHECKING:
     from .world import World
 
-SUMMED_FIELDS = {"requested": "requests", "padded_requested": "padded_requests"}  # a node's field, and its pods'
 _AFFINITIES = attrgetter("affinity", "anti_affinity", "preferred_affinity", "preferred_anti_affinity")
 
 
@@ -49,19 +49,32 @@ class _PodsByNode(_LivePool):
 
 
 class _TotalsByNode(_LivePool):
-    def __init__(self, world: "World", field: str) -> None:
+    def __init__(self, world: "World", name: str) -> None:
         super().__init__(world)
-        self.field = field
+        self.name = name
 
     def value(self, code: int) -> Value:
         totals: Counter[str] = Counter()
-        for row in self.world.state.pods_on(np.array([code]))[0]:
-            totals.update(getattr(self.world.pods[row], self.field))
+        for pod in self.world.state.summed_pods(self.name, code):
+            totals.update(getattr(pod, SUMS[self.name][0]), pods=1)
         return Frozen(+totals)
 
     def entries(self, key: str, default: int | None, type: Type, codes: Array) -> Column:
-        totals = self.world.state.totals(self.field, key).take(codes)
+        totals = self.world.state.totals(self.name, key).take(codes)
         return totals if default == 0 else totals.flawed((totals.data == 0).astype(np.int32))
+
+
+class _IdleByNode(_LivePool):
+    def value(self, code: int) -> Value:
+        names = {*self.world.nodes[code].allocatable, *_TotalsByNode(self.world, "requested").value(code)}
+        amounts = {name: self.entries(name, 0, AMOUNT, np.array([code])).at(0) for name in sorted(names)}
+        return Frozen((name, amount) for name, amount in amounts.items() if amount)
+
+    def entries(self, key: str, default: int | None, type: Type, codes: Array) -> Column:
+        room = self.world.allocatable(key).take(codes)
+        requested, pipelined = (self.world.state.totals(name, key).take(codes) for name in ("requested", "pipelined"))
+        idle = Column(room.data - (requested.data - pipelined.data), bound=max(room.bound, requested.bound))
+        return idle if default == 0 else idle.flawed((idle.data == 0).astype(np.int32))
 
 
 def _live(world: "World", of_rows: Callable[[Array], Column]) -> Fact:
@@ -92,6 +105,7 @@ def _affinity_keys(world: "World") -> tuple[str, ...]:
 
 _LIVE: dict[tuple[str, str], Callable[["World"], Fact]] = {
     ("Node", "pods"): lambda world: _pooled(_PodsByNode(world)),
+    ("Node", "idle"): lambda world: _pooled(_IdleByNode(world)),
     ("Node", "pod_count"): lambda world: _live(
         world, lambda rows: Column(world.state.pod_counts[rows], bound=len(world.pods))
     ),
@@ -99,6 +113,10 @@ _LIVE: dict[tuple[str, str], Callable[["World"], Fact]] = {
 _COMPUTED: dict[tuple[str, str], Callable[["World", Any], Value]] = {
     ("Pod", "namespace_labels"): lambda world, pod: relations.namespace_labels(world.snapshot, pod.namespace),
     ("Pod", "sibling_selector"): lambda world, pod: relations.sibling_selector(world.snapshot, pod),
+    ("Pod", "incoming"): lambda world, pod: pod in world.incoming_rows,
+    ("Cluster", "queue_guarantees"): lambda world, _: tuple(
+        queue.guarantee for queue in world.snapshot.queues.values()
+    ),
     ("Pod", "bound_at"): lambda world, pod: world.now if pod.scheduled_at is None else pod.scheduled_at,
     ("Pod", "nominated_node"): lambda world, pod: world.node_named(pod.nominated_node),
     ("Node", "position"): lambda world, node: world.given_positions[node],
@@ -114,8 +132,8 @@ _COMPUTED: dict[tuple[str, str], Callable[["World", Any], Value]] = {
 def build_fact(world: "World", entity: str, name: str) -> Fact:
     if live := _LIVE.get((entity, name)):
         return live(world)
-    if entity == "Node" and name in SUMMED_FIELDS:
-        return _pooled(_TotalsByNode(world, SUMMED_FIELDS[name]))
+    if entity == "Node" and name in SUMS:
+        return _pooled(_TotalsByNode(world, name))
     of_one: Callable[[Any], Value] = attrgetter(name)
     if compute := _COMPUTED.get((entity, name)):
         known: dict[Any, Value] = {}

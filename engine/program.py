@@ -16,7 +16,7 @@ from .memos import Entry, Memo, Reads, Variables
 from .taping import Tapes
 from .world import World
 
-_VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous"})
+_VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous", "job", "queue", "reserved"})
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,39 @@
-"""`queue` blocks: the order in which pods get their turn."""
+"""Gives pods their turns. Every command that places pods does so through `in_turn`."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from ..cluster.model import Pod
-from .cycle import Scheduler
-from .placing import Placer
-from .sorting import sort_order
+from ..dsl.policy import Policy
+from .allocating import Allocator
+from .placing import Placer, R, Recorder
 
 
-def in_queue_order(placer: Placer, pods: Sequence[Pod]) -> list[Pod]:
+def in_turn(placer: Placer, pods: Sequence[Pod], recorder: Recorder[R], as_given: bool = False) -> Iterator[R]:
+    """Call this under `raising_float_errors`. `as_given` ignores `order_by`, where there are no jobs to order."""
+    for queued in _queues(placer, pods):
+        if placer.use_filters and has_jobs(placer.route(queued[0])):
+            yield from Allocator(placer, queued, recorder).run()
+            continue
+        for pod in queued if as_given else placer.sorted(queued):
+            scheduler = placer.scheduler(pod)
+            decision = placer.decide(pod)
+            result = recorder.record(scheduler, decision)
+            placer.commit(decision)
+            yield result
+
+
+def has_jobs(policy: Policy) -> bool:
+    return bool(policy.single("gang")) or any(
+        rule.block.entries.keys() - {"order_by"} for rule in policy.of_kind("queue")
+    )
+
+
+def _queues(placer: Placer, pods: Sequence[Pod]) -> list[list[Pod]]:
     """Profiles with the same `queue` blocks share one queue, as those of one scheduler do."""
-    schedulers = {name: placer.scheduler(pod) for name, pod in {pod.scheduler_name: pod for pod in pods}.items()}
-    places = {name: tuple(rule.span for rule in each.policy.of_kind("queue")) for name, each in schedulers.items()}
+    policies = {name: placer.route(pod) for name, pod in {pod.scheduler_name: pod for pod in pods}.items()}
+    places = {name: tuple(rule.span for rule in policy.of_kind("queue")) for name, policy in policies.items()}
     queues: dict[object, list[Pod]] = {}
+    lists = {name: queues.setdefault(place, []) for name, place in places.items()}
     for pod in pods:
-        queues.setdefault(places[pod.scheduler_name], []).append(pod)
-    return [pod for queued in queues.values() for pod in _sorted(placer.scheduler(queued[0]), queued, placer.seed)]
-
-
-def _sorted(scheduler: Scheduler, pods: list[Pod], seed: int) -> list[Pod]:
-    world = scheduler.world
-    keys = [key for rule in scheduler.policy.of_kind("queue") for key in rule.orders.get("order_by", [])]
-    variables = world.variables(pod=world.some_pods(np.array([world.row_of(pod) for pod in pods])), chance=seed)
-    values = [scheduler.program.evaluate(key.term, variables, len(pods)) for key in keys]
-    return [pods[place] for place in sort_order(keys, values, len(pods)).tolist()]
+        lists[pod.scheduler_name].append(pod)
+    return list(queues.values())

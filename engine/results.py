@@ -1,6 +1,5 @@
 """What the engine answers, as plain data for `report`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..core.diagnostics import Diagnostic
@@ -124,14 +123,28 @@ class PreemptionResult:
     pods: list[Eviction]  # on the chosen node, in the order in which they were put back
 
 
-@dataclass
-class Explanation:
+@dataclass(slots=True)
+class Outcome:
     pod: str
-    policy: str
-    outcome: str
+    outcome: str  # bind, pipeline, hold, preempt or unschedulable
     node: str | None
-    message: str | None = None
-    victims: list[str] = field(default_factory=list)
+    message: str | None
+    reasons: tuple[str, ...]  # the message's, without their counts
+    cause: str | None  # where that is the job or its queue, not the nodes
+    victims: list[str]
+
+
+@dataclass(frozen=True)
+class TierResult:
+    scored: str
+    sizes: dict[str, int]  # the feasible nodes of each tier that has any
+    better_nodes: list[str]  # in later tiers, yet ahead of the winner if all are scored together
+    waits_for: list[str]  # the terminating pods on a pipelined pod's node
+
+
+@dataclass
+class Explanation(Outcome):
+    policy: str
     notes: list[Note] = field(default_factory=list)
     current_node: str | None = None  # where the snapshot has this pod
     # The rest is filled in only where the decision is explained in full.
@@ -142,6 +155,7 @@ class Explanation:
     lead: Lead | None = None
     rejections: list[Rejection] = field(default_factory=list)
     sample: Sample | None = None
+    tiers: TierResult | None = None
     preemption: PreemptionResult | None = None
     workings: NodeWorkings | None = None
 
@@ -169,15 +183,9 @@ class Evaluation:
 
 
 @dataclass(slots=True)
-class Placement:
-    pod: str
-    outcome: str
-    node: str | None
+class Placement(Outcome):
     examined: int
     sampled: bool
-    message: str | None = None
-    reasons: tuple[str, ...] = ()
-    victims: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

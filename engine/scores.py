@@ -161,7 +161,8 @@ class Ranking:
 class Scorer:
     def __init__(self, scores: list[Rule], tiebreaks: list[Rule], program: Program) -> None:
         self.program, self.tiebreaks, self.size = program, tiebreaks, len(program.world.nodes)
-        self.scores = [Score(rule, program, position) for position, rule in enumerate(scores)]
+        every_score = [Score(rule, program, position) for position, rule in enumerate(scores)]
+        self.scores = [score for score in every_score if score.weight]
         self._is_whole = all(score.type == INT for score in self.scores)
         type = INT if self._is_whole else FLOAT
         self._plus = {score: _operator(program, "add", type, score.rule) for score in self.scores}

@@ -23,6 +23,14 @@ class Cursor:
     stopped: bool = False
     nominated: bool = False
 
+    def move_to(self, other: "Cursor") -> None:
+        self.start, self.examined, self.stopped, self.nominated = (
+            other.start,
+            other.examined,
+            other.stopped,
+            other.nominated,
+        )
+
 
 @dataclass(slots=True)
 class Walk:
@@ -90,8 +98,7 @@ class Search:
         return "selected" in self.program.unit(term).members
 
     def _move(self, start: int, examined: int, stopped: bool, nominated: bool = False) -> None:
-        cursor = self.cursor
-        cursor.start, cursor.examined, cursor.stopped, cursor.nominated = start, examined, stopped, nominated
+        self.cursor.move_to(Cursor(start, examined, stopped, nominated))
 
     def _sort(self, variables: Variables) -> None:
         size, groups = len(self._order), self.rule.terms.get("interleave_by")

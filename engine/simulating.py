@@ -1,23 +1,56 @@
 """Places many pods, and sums up the result."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields, replace
 
 import numpy as np
 
 from ..cluster.model import Pod
 from ..core.diagnostics import fail, suggest
-from ..dsl.types import AMOUNT, NODE
 from .arithmetic import raising_float_errors
-from .explaining import in_full
+from .cycle import Decision, Scheduler
+from .explaining import in_full, outcome_of
 from .placing import Placer
-from .queueing import in_queue_order
-from .results import Allocation, Explanation, Note, Placement, Simulation, Summary
+from .queueing import in_turn
+from .results import Allocation, Explanation, Note, Outcome, Placement, Simulation, Summary
 from .state import NOWHERE
+from .trials import NO_ROWS
 from .world import World
 
-Progress = Callable[[Sequence[Pod]], Iterable[Pod]]
+Progress = Callable[[Iterator[Placement], int], Iterable[Placement]]
 BINS = 10
+
+
+class Tally:
+    """Takes down each placement, the policies' remarks, and one pod's explanation."""
+
+    def __init__(self, subject: Pod | None = None, row: int | None = None) -> None:
+        self.subject, self.row = subject, row
+        self.explained: tuple[Explanation, Placement] | None = None
+        self.notes: dict[Note, None] = {}
+        self._heard: set[Scheduler] = set()
+
+    def is_detailed(self, pod: Pod, failed: bool) -> bool:
+        return pod is self.subject
+
+    def record(self, scheduler: Scheduler, decision: Decision) -> Placement:
+        placement = Placement(*outcome_of(scheduler.world, decision), decision.walk.examined, decision.is_sampled)
+        if decision.pod is self.subject:
+            self.explained = in_full(scheduler, decision, self.row), placement
+        if scheduler not in self._heard and "node" in decision.variables:
+            self._heard.add(scheduler)
+            self.notes |= dict.fromkeys(scheduler.notes.on_nodes(decision.variables, NO_ROWS))
+        if decision.notes:
+            self.notes |= dict.fromkeys(decision.notes)
+        return placement
+
+    def explanation(self) -> Explanation | None:
+        """With the outcome as the pod's gang left it."""
+        if self.explained is None:
+            return None
+        explanation, placement = self.explained
+        return replace(explanation, **{each.name: getattr(placement, each.name) for each in fields(Outcome)})
 
 
 def simulate(
@@ -25,34 +58,17 @@ def simulate(
     pods: Sequence[Pod],
     explained: str | None = None,
     node: str | None = None,
-    progress: Progress = iter,
+    progress: Progress = lambda placements, total: placements,
 ) -> Simulation:
     """`explained` names a pod whose decision is explained as it stood at its turn."""
-    world, subject, row = placer.world, _pod_named(explained, pods), placer.world.row_named(node)
-    placements: list[Placement] = []
-    explanation: Explanation | None = None
-    notes: dict[Note, None] = {}
+    world = placer.world
+    tally = Tally(_pod_named(explained, pods), world.row_named(node))
     with raising_float_errors():
-        for pod in progress(in_queue_order(placer, pods)):
-            scheduler, decision = placer.scheduler(pod), placer.decide(pod)
-            if pod is subject:
-                explanation = in_full(scheduler, decision, row)
-            if not placements:
-                notes |= dict.fromkeys(scheduler.notes.on_nodes(decision.variables, decision.walk.kept[:0]))
-            if decision.notes:
-                notes |= dict.fromkeys(decision.notes)
-            name = None if decision.node is None else world.nodes[decision.node].name
-            placement = Placement(pod.key, decision.outcome, name, decision.walk.examined, decision.is_sampled)
-            if decision.message:
-                placement.message, placement.reasons = decision.message, tuple(sorted(decision.reasons or ()))
-                placement.victims = (
-                    [world.pods[v].key for v in decision.preemption.victims] if decision.preemption else []
-                )
-            placements.append(placement)
-            placer.commit(decision)
-    policies = [policy.name for policy in placer.schedulers]
-    summary = summarise(world, placements, pods)
-    return Simulation(placements, summary, policies, list(notes), explanation, world.now, placer.warnings())
+        placements = list(progress(in_turn(placer, pods, tally), len(pods)))
+    policies, summary = [policy.name for policy in placer.schedulers], summarise(world, placements, pods)
+    return Simulation(
+        placements, summary, policies, list(tally.notes), tally.explanation(), world.now, placer.warnings()
+    )
 
 
 def _pod_named(name: str | None, pods: Sequence[Pod]) -> Pod | None:
@@ -83,10 +99,7 @@ def summarise(world: World, placements: Sequence[Placement], pods: Sequence[Pod]
 
 
 def _allocation(world: World, resource: str) -> Allocation:
-    rooms = world.fact(NODE, "allocatable").of_rows(world.all_nodes.data)
-    assert rooms.pool
-    room = rooms.pool.entries(resource, 0, AMOUNT, rooms.data).data
-    requested = world.state.totals("requests", resource).data
+    room, requested = world.allocatable(resource).data, world.state.totals("requested", resource).data
     shares = requested[room > 0] / room[room > 0]
     histogram = np.bincount(np.minimum(shares * BINS, BINS - 1).astype(int), minlength=BINS)
     return Allocation(sum(requested.tolist()), sum(room.tolist()), histogram.tolist())

@@ -1,6 +1,8 @@
 """Sorts rows by a policy's keys: ascending unless reversed, missing last, and stable."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import total_ordering
 
 import numpy as np
 
@@ -21,6 +23,22 @@ def first_rows(keys: Sequence[SortKey], values: Sequence[Value], size: int) -> t
             best = rows[ranks[rows] == ranks[rows].min()]
             rows, deciding = best, index if len(best) < len(rows) else deciding
     return rows, deciding
+
+
+@total_ordering
+@dataclass(frozen=True)
+class _Reversed:
+    text: str
+
+    def __lt__(self, other: "_Reversed") -> bool:
+        return self.text > other.text
+
+
+def comparable(value: Value, descending: bool) -> tuple[Value, ...]:
+    """One value of a key, in the same order for Python's own sorting."""
+    if value is None:
+        return (True,)
+    return False, value if not descending else _Reversed(value) if isinstance(value, str) else -value
 
 
 def _ranks(value: Value, descending: bool) -> list[Array]:

@@ -8,9 +8,16 @@ from ..cluster.model import Pod
 from ..core.diagnostics import fail
 from ..core.quantities import INT64_MAX
 from ..dsl.types import AMOUNT, RESOURCES
-from .columns import Array, Column, column_of
+from .columns import Array, Column, column_of, magnitude
 
 NOWHERE = -1
+# A node's running totals: the field of its pods that each adds up, and the flag that marks the pods that count.
+SUMS = {
+    "requested": ("requests", None),
+    "padded_requested": ("padded_requests", None),
+    "releasing": ("requests", "terminating"),
+    "pipelined": ("requests", "pipelined"),
+}
 
 
 class State:
@@ -30,7 +37,11 @@ class State:
         self._listed_counts = self.pod_counts.copy()
         self._arrivals: dict[int, list[int]] = {}  # placed, but not yet listed
         self._amounts: dict[str, Column] = {}
-        self._ledgers: dict[tuple[str, str], tuple[Array, Column]] = {}
+        self._ledgers: dict[tuple[str, str], tuple[Array, Array | None, Column, str]] = {}
+        self.flags = {
+            "terminating": np.array([pod.terminating for pod in pods], bool),
+            "pipelined": np.zeros(len(pods), bool),
+        }
 
     def changed_since(self, version: int) -> Array:
         if version not in self._changed:
@@ -42,18 +53,20 @@ class State:
         self._stamps[nodes] = self.version
         self._changed.clear()
 
-    def place(self, pod: int, node: int) -> None:
+    def place(self, pod: int, node: int, pipelined: bool = False) -> None:
         if self._listed_under[pod] != node:
             self._unlist(pod)
             self._listed_under[pod] = node
             self._arrivals.setdefault(node, []).append(pod)
         self.node_of[pod] = node
+        self.flags["pipelined"][pod] = pipelined
         self.pod_counts[node] += 1
-        for (_, resource), (amounts, totals) in self._ledgers.items():
-            total = totals.data.item(node) + amounts.item(pod)
-            if total > totals.bound:
-                totals.bound = _within_range(total, resource)
-            totals.data[node] = total
+        for amounts, counted, totals, resource in self._ledgers.values():
+            if counted is None or counted[pod]:
+                total = totals.data.item(node) + amounts.item(pod)
+                if total > totals.bound:
+                    totals.bound = _within_range(total, resource)
+                totals.data[node] = total
         self.touch(node)
 
     def lift(self, pods: Array) -> None:
@@ -68,10 +81,10 @@ class State:
     def _shift(self, pods: Array, sign: int) -> None:
         nodes = self.node_of[pods]
         np.add.at(self.pod_counts, nodes, sign)
-        for amounts, totals in self._ledgers.values():
-            np.add.at(totals.data, nodes, amounts[pods] * sign)
+        for amounts, counted, totals, _ in self._ledgers.values():
+            np.add.at(totals.data, nodes, amounts[pods] * (sign if counted is None else counted[pods] * sign))
             if sign > 0:
-                totals.tighten()
+                totals.bound = max(totals.bound, magnitude(totals.data[nodes]))
         self.touch(nodes)
 
     def _unlist(self, pod: int) -> None:
@@ -88,7 +101,7 @@ class State:
         self._arrivals.clear()
 
     def pods_on(self, nodes: Array) -> tuple[Array, Array]:
-        """The pods of these nodes, each node's in the snapshot's order, and for each the index of its node in `nodes`."""
+        """The pods of these nodes, in the snapshot's order on each, and for each pod its node's place in `nodes`."""
         if len(nodes) == len(self.pod_counts) and not np.count_nonzero(nodes != self._every_node):
             pods = (self.node_of != NOWHERE).nonzero()[0]
             return pods, self.node_of[pods]
@@ -100,19 +113,28 @@ class State:
         present = self.node_of[pods] != NOWHERE
         return pods[present], owner[present]
 
-    def totals(self, field: str, resource: str) -> Column:
-        """Each node's sum of one resource of its pods' `field`. The array is live."""
-        if (field, resource) not in self._ledgers:
-            amounts, placed = self.amounts(field, resource), np.flatnonzero(self.node_of != NOWHERE)
+    def totals(self, name: str, resource: str) -> Column:
+        """Each node's amount of one resource, in one of `SUMS`. The array is live."""
+        if (name, resource) not in self._ledgers:
+            field, flag = SUMS[name]
+            amounts, counted = self.amounts(field, resource), self.flags[flag] if flag else None
+            placed = np.flatnonzero((self.node_of != NOWHERE) & (True if counted is None else counted))
             exact = amounts.bound * int(self.pod_counts.max(initial=0)) <= INT64_MAX
             sums = np.zeros(len(self.pod_counts), np.int64 if exact else object)
             np.add.at(sums, self.node_of[placed], amounts.data[placed].astype(sums.dtype))
             bound = _within_range(int(sums.max(initial=0)), resource)
-            self._ledgers[field, resource] = amounts.data, Column(sums.astype(np.int64), bound=bound)
-        return self._ledgers[field, resource][1]
+            self._ledgers[name, resource] = amounts.data, counted, Column(sums.astype(np.int64), bound=bound), resource
+        return self._ledgers[name, resource][2]
+
+    def summed_pods(self, name: str, node: int) -> list[Pod]:
+        """Those that make up one of a node's `SUMS`."""
+        pods, flag = self.pods_on(np.array([node]))[0], SUMS[name][1]
+        return [self.pods[row] for row in (pods[self.flags[flag][pods]] if flag else pods).tolist()]
 
     def amounts(self, field: str, resource: str) -> Column:
-        """One resource of every pod's `field`."""
+        """One resource of every pod's `field`. Each pod is one of `pods`."""
+        if resource == "pods":
+            return Column(np.ones(len(self.pods), np.int64), bound=1)
         if field not in self._amounts:
             self._amounts[field] = column_of([getattr(pod, field) for pod in self.pods], RESOURCES, {})
         maps = self._amounts[field]

@@ -12,10 +12,10 @@ from ..dsl.types import BOOL, NODE, TEXT, Entity, Number, Type
 from ..dsl.units import COMPARISONS
 from .aggregates import EMPTY_RESULTS, item_type
 from .columns import Value
-from .facts import SUMMED_FIELDS
 from .inspection import Inspector, source_of, written
 from .near_misses import compared
 from .results import Step
+from .state import SUMS
 
 DEEPEST = 10
 MOST_ITEMS, MOST_WORKED, MOST_NAMED = 6, 2, 3
@@ -42,7 +42,7 @@ class Tracer:
             step.formula = source_of(body)
         identity = _identity(term, at)
         # What came to nothing seldom decided anything.
-        is_void = depth > 0 and term.type != BOOL and at.value(term) in (0, None)
+        is_void = depth > 0 and term.type != BOOL and at.value(term) in (0, None) and not _is_floored(term, at)
         if identity in self._worked or is_void:
             return Step(step.text, step.value, remark=step.remark)
         if depth >= DEEPEST or not term.free:
@@ -95,6 +95,16 @@ def labelled(label: str, step: Step) -> Step:
 
 def _identity(term: Term, at: Inspector) -> tuple[object, ...]:
     return (term.key, *[at.variables.get(name) for name in sorted(term.free) if "#" in name])
+
+
+def _is_floored(term: Term, at: Inspector) -> bool:
+    """Whether a 0 stands for something below 0, whose terms a reader wants to see."""
+    body = _taken(term, at)
+    if at.value(term) != 0 or not isinstance(term.type, Number) or body.op in (*_READS, *EMPTY_RESULTS, "var", "param"):
+        return False
+    if body.op == "greater" and any(_size(at.value(arg)) < 0 for arg in body.args):
+        return True
+    return any(_is_floored(part, at) for arg in _evaluated(body, at) for part in _inputs(arg, at))
 
 
 def _tidied(step: Step, body: Term) -> Step:
@@ -196,10 +206,10 @@ def _origin(read: Term, at: Inspector) -> str | None:
     world, node, resource = at.program.world, at.value(holder.args[0]), at.value(read.args[1])
     if holder.value == "usage" and getattr(node, "measured_at", None) is not None:
         return f"measured {show_duration(world.now - node.measured_at)} ago"
-    if holder.value not in SUMMED_FIELDS or not isinstance(resource, str) or not hasattr(node, "name"):
+    if holder.value not in SUMS or not isinstance(resource, str) or not hasattr(node, "name"):
         return None
-    pods = [world.pods[row] for row in world.state.pods_on(np.array([world.row_of(node)]))[0]]
-    shares = [(getattr(pod, SUMMED_FIELDS[holder.value]).get(resource, 0), pod.key) for pod in pods]
+    pods = world.state.summed_pods(holder.value, world.row_of(node))
+    shares = [(getattr(pod, SUMS[holder.value][0]).get(resource, 0), pod.key) for pod in pods]
     shares = sorted((share for share in shares if share[0]), key=lambda share: -share[0])
     named = [f"{key} {show_amount(resource, amount)}" for amount, key in shares[:MOST_NAMED]]
     return _some(named, len(shares))

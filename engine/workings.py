@@ -16,12 +16,16 @@ from .inspection import Inspector, one_row
 from .near_misses import ORDERINGS
 from .results import Step, Working
 from .scores import Ranking, Scored
+from .tiers import Tiers
 from .tracing import Tracer, labelled
 
 
 def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:
     found = _filters(scheduler, decision, verdicts, row)
     ranking, world = decision.ranking, scheduler.world
+    if scheduler.tiers and decision.feasible[row]:
+        at = Inspector(scheduler.program, one_row(decision.variables, row))
+        found += _tiers(scheduler.tiers, at, scheduler.tiers.of_every_node(decision.variables)[row])
     if row in decision.broken:
         rule, fault = decision.broken[row]
         at = Inspector(
@@ -35,6 +39,13 @@ def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], ro
             _score(scored, ranking, place) for scored in ranking.scored if value_at(scored.weighted, place) is not None
         ]
     return found
+
+
+def _tiers(tiers: Tiers, at: Inspector, own: int) -> Iterator[Working]:
+    """Why the earlier ones did not take the node."""
+    for rule in tiers.rules[:own]:
+        steps = [Tracer().step(rule.terms["require"], at)]
+        yield Working("tier", f"tier {rule.name}", place_of(rule, "require"), "does not take it", steps)
 
 
 def _filters(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:

@@ -12,10 +12,10 @@ from ..cluster import relations
 from ..cluster.model import Budget, Node, Pod, Snapshot
 from ..core.diagnostics import fail, suggest
 from ..dsl.terms import Fault, Term
-from ..dsl.types import NODE, TEXT, Entity, List, Type
+from ..dsl.types import AMOUNT, NODE, TEXT, Entity, List, Type
 from .columns import Array, Column, Groups, ListPool, Members, Pool, Value, as_column, column_of
-from .facts import SUMMED_FIELDS, Fact, build_fact
-from .state import NOWHERE, State
+from .facts import Fact, build_fact
+from .state import NOWHERE, SUMS, State
 
 
 class World:
@@ -29,7 +29,7 @@ class World:
         arriving = set(incoming)
         present = [pod for pod in snapshot.pods if pod not in arriving]
         self.pods: list[Pod] = [*present, *incoming]
-        self._incoming_rows = {pod: row for row, pod in enumerate(incoming, len(present))}
+        self.incoming_rows: dict[Pod, int] = {pod: row for row, pod in enumerate(incoming, len(present))}
         node_of = [self.node_rows.get(pod.node_name, NOWHERE) for pod in present] + [NOWHERE] * len(incoming)
         self.state: State = State(self.pods, np.array(node_of, np.intp), len(self.nodes))
         # The node of each pending pod that an earlier preemption made room for.
@@ -53,7 +53,7 @@ class World:
     @cached_property
     def pods_by_metric(self) -> dict[int, Pod]:
         """By the identity of their entry. A pod that is being placed anew has left its old one dangling."""
-        return {id(pod.metric): pod for pod in self.pods if pod.metric and pod not in self._incoming_rows}
+        return {id(pod.metric): pod for pod in self.pods if pod.metric and pod not in self.incoming_rows}
 
     def row_named(self, name: str | None) -> int | None:
         """Of the node that the user asked about, if any."""
@@ -65,10 +65,27 @@ class World:
         return self.nodes[self.node_rows[name]] if name in self.node_rows else None
 
     def evict(self, pods: Array) -> None:
-        """Takes pods away for good, and draws on the budgets that cover them."""
+        """Takes pods away, and draws on the budgets that cover them."""
         self.state.lift(pods)
-        for pod in map(self.pods.__getitem__, pods.tolist()):
-            self.disruptions.update(budget for budget in self.snapshot.budgets if relations.covers(budget, pod))
+        self.disruptions.update(self._budgets_of(pods))
+
+    def spare(self, pods: Array) -> None:
+        """Undoes `evict`."""
+        self.state.restore(pods)
+        self.disruptions.subtract(self._budgets_of(pods))
+
+    def _budgets_of(self, pods: Array) -> list[Budget]:
+        return [
+            budget
+            for row in pods.tolist()
+            for budget in self.snapshot.budgets
+            if relations.covers(budget, self.pods[row])
+        ]
+
+    def allocatable(self, resource: str) -> Column:
+        rooms = self.fact(NODE, "allocatable").of_rows(self.all_nodes.data)
+        assert rooms.pool
+        return rooms.pool.entries(resource, 0, AMOUNT, rooms.data)
 
     def every_row(self, table: Pool) -> Column:
         return self._every_row[table]
@@ -76,7 +93,7 @@ class World:
     def row_of(self, thing: Node | Pod) -> int:
         if isinstance(thing, Node):
             return self.node_rows[thing.name]
-        row = self._incoming_rows.get(thing)
+        row = self.incoming_rows.get(thing)
         return self.tables["Pod"].codes[thing] if row is None else row
 
     def some_nodes(self, rows: Array) -> Column:
@@ -106,10 +123,10 @@ class World:
             return None
         if read.value == "pod_count":
             return self.state.pod_counts, len(self.pods)
-        if read is term or read.value not in SUMMED_FIELDS or not isinstance(resource := term.args[1].value, str):
+        if read is term or read.value not in SUMS or not isinstance(resource := term.args[1].value, str):
             return None
-        amounts = self.state.amounts(SUMMED_FIELDS[read.value], resource).data
-        return self.state.totals(SUMMED_FIELDS[read.value], resource).data, int(amounts.sum(dtype=float) * 1.001)
+        amounts = self.state.amounts(SUMS[read.value][0], resource).data
+        return self.state.totals(read.value, resource).data, int(amounts.sum(dtype=float) * 1.001)
 
     def pod_key(self, fields: Sequence[str]) -> Callable[[Pod], Any]:
         """What tells pods apart, for a term that reads only these fields."""

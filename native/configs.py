@@ -8,9 +8,10 @@ from .finding import find_configs
 from .koordinator_config import SLO_CONTROLLER
 from .kube_config import KUBE_SCHEDULER
 from .values import shown
+from .volcano_config import VOLCANO
 from .writing import policy_text
 
-DIALECTS = (KUBE_SCHEDULER, SLO_CONTROLLER)
+DIALECTS = (KUBE_SCHEDULER, SLO_CONTROLLER, VOLCANO)
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,20 @@ def balanced_allocation(args: Value) -> Settings:
     return {"balanced.balanced_resources": [name.text() for name in names] or None}
 
 
+def allocatable(args: Value) -> Settings:
+    resources = args.record(*TYPE_KEYS, "mode", "resources")["resources"].items()
+    weights: Counter[str] = Counter()
+    for resource in resources:
+        weight = (
+            resource.record("name", "weight")["weight"].required("give a weight of 1 or more").integer(1, INT64_MAX)
+        )
+        weights[label_name(resource["name"])] += weight or 1
+    return {
+        "allocatable.allocatable_mode": args["mode"].choice(["Least", "Most"]) or None,
+        "allocatable.allocatable_weights": dict(weights) or None,
+    }
+
+
 def node_affinity(args: Value) -> Settings:
     added = args.record(*TYPE_KEYS, "addedAffinity")["addedAffinity"].record(_REQUIRED, _PREFERRED)
     required = added[_REQUIRED].record("nodeSelectorTerms")

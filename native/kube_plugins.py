@@ -110,7 +110,9 @@ PLUGINS = DEFAULT_PLUGINS | {
     "LowRiskOverCommitment": Plugin(unmodelled="scoring by the risk of overcommitment"),
     "NetworkOverhead": Plugin(unmodelled="placement by network cost"),
     "NodeResourceTopologyMatch": Plugin(unmodelled="NUMA alignment"),
-    "NodeResourcesAllocatable": Plugin(unmodelled="scoring by node size"),
+    "NodeResourcesAllocatable": Plugin(
+        "kube.allocatable", _blocks("NodeResourcesAllocatable", "score"), kube_args.allocatable
+    ),
     "Peaks": Plugin(unmodelled="scoring by power use"),
     "PodState": Plugin(unmodelled="scoring by terminating and nominated pods"),
     "PreemptionToleration": Plugin(unmodelled="exemptions from preemption"),

@@ -95,7 +95,7 @@ def _around_base(draft: Draft) -> list[str]:
 
 def _is_ordered(rule: Rule) -> bool:
     """Filters of an earlier stage run first wherever they stand."""
-    return rule.kind == "filter" and "stage" not in rule.block.entries
+    return rule.kind == "queue" or (rule.kind == "filter" and "stage" not in rule.block.entries)
 
 
 def _text(draft: Draft, parents: list[str]) -> str:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from ..core.quantities import show_number
 from ..core.times import show_time
-from ..engine.results import Explanation, Lead, Note, PreemptionResult, Rejection, Sample
+from ..engine.results import Explanation, Lead, Note, PreemptionResult, Rejection, Sample, TierResult
 from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
 from .workings import workings_lines
 
@@ -106,6 +106,7 @@ def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
     ]
     if decision.outcome == "preempt":
         answer.append(f", evicting {some(decision.victims)}")
+    answer += [{"pipeline": ", pipelined", "hold": ", held but not bound"}.get(decision.outcome, "")]
     examined = statuses.total() - statuses["unexamined"]
     nodes = f"{examined:,} examined nodes" if statuses["unexamined"] else counted(examined, "node")
     facts = " · ".join(filter(None, [f"{statuses['feasible']:,} of {nodes} fit", f"policy {decision.policy}", source]))
@@ -117,15 +118,30 @@ def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
 
 
 def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
+    if decision.cause:
+        yield line("  ", (decision.cause, "bold yellow"))
     if decision.current_node:
         yield line(f"  it is on {decision.current_node} now; this is where it would go if it were pending")
-    if decision.tied > 1:
+    if decision.tied > 1 and decision.node:
         yield line(
             "  ", (f"best of {decision.tied:,} tied", "yellow"), ": first by name here, at random in a real scheduler"
         )
     if decision.sample:
         yield from _sample(decision.sample, len(decision.nodes or ()))
+    if decision.tiers:
+        yield from _tiers(decision.tiers)
     yield from note_lines(decision.notes, width)
+
+
+def _tiers(tiers: TierResult) -> Iterator[Text]:
+    sizes = [
+        f"{name} ({counted(size, 'node')}{', scored' * (name == tiers.scored)})" for name, size in tiers.sizes.items()
+    ]
+    yield line(f"  tiers: {', then '.join(sizes)}")
+    if tiers.better_nodes:
+        yield line(f"  would score higher, but lost by tier: {some(tiers.better_nodes)}")
+    if tiers.waits_for:
+        yield line(f"  waits for terminating pods: {some(tiers.waits_for)}")
 
 
 def _sample(sample: Sample, size: int) -> Iterator[Text]:
@@ -255,7 +271,7 @@ def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
     yield from lines
     if len(ordered) > MOST_REJECTIONS:
         yield line(f"    and {counted(len(ordered) - MOST_REJECTIONS, 'more reason')}, which -o json lists")
-    if decision.message and decision.node is None:
+    if decision.message and decision.node is None and decision.message != decision.cause:
         yield line()
         yield line(("  " + shortened(decision.message, 600), "dim"))
 

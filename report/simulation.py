@@ -1,7 +1,7 @@
 """A simulation's summary."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from math import ceil
 from time import monotonic
 from typing import TypeVar
@@ -20,17 +20,17 @@ _HEIGHTS = "·▁▂▃▄▅▆▇█"
 T = TypeVar("T")
 
 
-def with_progress(items: Sequence[T]) -> Iterable[T]:
+def with_progress(items: Iterator[T], total: int) -> Iterable[T]:
     """A bar on standard error, once a run proves long."""
     console, began = Console(stderr=True), monotonic()
-    for done, item in enumerate(items):
-        if console.is_terminal and monotonic() - began > QUIET_SECONDS:
+    for done, item in enumerate(items if console.is_terminal else (), 1):
+        yield item
+        if monotonic() - began > QUIET_SECONDS:
             from rich.progress import Progress
 
             with Progress(console=console, transient=True) as bar:
-                yield from bar.track(items[done:], total=len(items), completed=done, description="placing pods")
-            return
-        yield item
+                yield from bar.track(items, total=total, completed=done, description="placing pods")
+    yield from items
 
 
 def simulation_lines(simulation: Simulation, source: str, width: int) -> Iterator[Text]:
@@ -70,6 +70,11 @@ def _figures(simulation: Simulation) -> list[Text]:
             f"{summary.nodes_examined // max(outcomes.total(), 1):,} a pod",
         ],
     ]
+    for outcome, meaning in (
+        ("pipeline", "wait for pods to terminate"),
+        ("hold", "hold room, unbound, for their gang"),
+    ):
+        rows += [[f"pods that {outcome}", (f"{outcomes[outcome]:,}", "bold"), meaning]] * bool(outcomes[outcome])
     if summary.evicted:
         rows.append(
             ["pods evicted", (f"{summary.evicted:,}", "bold"), f"by {counted(outcomes['preempt'], 'preemption')}"]

@@ -40,6 +40,9 @@ def workings_lines(shown: NodeWorkings, width: int) -> Iterator[Text]:
         return
     filters = [working for working in shown.workings if working.kind != "score"]
     unscored = ", but the search did not reach it" if node.status == "unexamined" else ""
+    unscored += (
+        "" if node.tier is None else f", and is in tier {node.tier}" + ", which was not scored" * (node.total is None)
+    )
     yield line((node.name, "bold"), " ", ("passes", "green"), f" every filter{unscored}")
     for working in filters:
         if working.steps:

@@ -1,7 +1,7 @@
 """Gathers what a command runs on: the snapshot, the workloads and the policies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..cluster.load import load_snapshot, load_workloads
@@ -11,6 +11,7 @@ from ..core.files import STDIN
 from ..core.times import parse_time
 from ..engine.placing import Placer
 from .policies import Profiles, default_profiles, load_profiles
+from .project import find_project
 
 SAMPLE_CLUSTER = Path(__file__).parents[1] / "cluster" / "sample.yaml"
 
@@ -25,6 +26,7 @@ class Options:
     profile: str | None = None
     now: str | None = None
     seed: int = 0
+    fallback: str | None = None  # the policy, if neither the command line nor the project names one
 
 
 @dataclass
@@ -47,6 +49,12 @@ class Inputs:
 
 def gather(options: Options, arguments: Sequence[str], takes_pending: bool = False) -> Inputs:
     """With `takes_pending` and no arguments, the workloads are the snapshot's pending pods."""
+    project = find_project()
+    options = replace(
+        options,
+        clusters=options.clusters or project.clusters,
+        policy=options.policy or project.policy or options.fallback,
+    )
     if [*options.clusters, *arguments, options.policy].count(STDIN) > 1:
         raise fail("usage", "standard input can be read only once", help="put the other inputs in files")
     if options.profile and not options.policy:

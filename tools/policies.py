@@ -13,7 +13,11 @@ from ..dsl.loading import load_shipped, load_source
 from ..dsl.policy import Policy
 
 DEFAULT_POLICY = "kube.default"
-SHIPPED_BY_SCHEDULER = {"default-scheduler": DEFAULT_POLICY, "koord-scheduler": "koord.load_aware"}
+SHIPPED_BY_SCHEDULER = {
+    "default-scheduler": DEFAULT_POLICY,
+    "koord-scheduler": "koord.load_aware",
+    "volcano": "volcano.default",
+}
 
 
 @dataclass

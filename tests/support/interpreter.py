@@ -80,8 +80,8 @@ def _added_up(maps):
 FACTS = {
     ("Node", "pods"): lambda cluster, node: cluster.pods_on[node],
     ("Node", "pod_count"): lambda cluster, node: len(cluster.pods_on[node]),
-    ("Node", "requested"): lambda cluster, node: _added_up(p.requests for p in cluster.pods_on[node]),
-    ("Node", "padded_requested"): lambda cluster, node: _added_up(p.padded_requests for p in cluster.pods_on[node]),
+    ("Node", "requested"): lambda cluster, node: _added_up(p.requests | {"pods": 1} for p in cluster.pods_on[node]),
+    ("Node", "padded_requested"): lambda cluster, node: _added_up(p.padded_requests | {"pods": 1} for p in cluster.pods_on[node]),
     ("Node", "position"): lambda cluster, node: cluster.snapshot.nodes.index(node),
     ("Node", "fields"): lambda cluster, node: Frozen({"metadata.name": node.name}),
     ("Pod", "namespace_labels"): lambda cluster, pod: relations.namespace_labels(cluster.snapshot, pod.namespace),

@@ -1,0 +1,40 @@
+"""`tier` blocks: each node is in the first tier that takes it, and only the first tier with nodes is scored."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..dsl.policy import Rule
+from ..dsl.terms import Term, const
+from ..dsl.types import BOOL, TEXT
+from .columns import Array
+from .filters import condition, holds
+from .memos import Variables
+from .program import Program
+
+
+class Tiers:
+    def __init__(self, rules: list[Rule], program: Program) -> None:
+        self.rules, self.program, self.size = rules, program, len(program.world.nodes)
+        self.conditions = [condition(rule) for rule in rules]
+
+    def as_filter(self) -> Rule:
+        """Rejects the nodes that no tier takes."""
+        # From the last, which often takes everything and so settles it.
+        last, taken = self.rules[-1], self.conditions[-1]
+        for further in self.conditions[:-1]:
+            taken = Term("or", BOOL, further.span, (taken, further))
+        terms = {"require": taken, "reason": const("node(s) were in no tier", TEXT, last.span)}
+        return Rule(replace(last.block, name="tier"), terms)
+
+    def first(self, variables: Variables, rows: Array) -> tuple[Rule, Array]:
+        """The first tier that has any of these feasible nodes, and those that it has."""
+        for rule, test in zip(self.rules[:-1], self.conditions, strict=False):
+            if len(members := rows[holds(self.program.evaluate(test, variables, self.size), self.size)[rows]]):
+                return rule, members
+        return self.rules[-1], rows
+
+    def of_every_node(self, variables: Variables) -> Array:
+        """Indexes into `rules`, for the nodes that some tier takes."""
+        taken = [holds(self.program.evaluate(test, variables, self.size), self.size) for test in self.conditions]
+        return np.asarray(np.argmax(taken, axis=0))

@@ -1,0 +1,221 @@
+"""Volcano's plugins: the policy that models each, the blocks that each switch governs, and its arguments."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from .drafts import Percent, Settings
+from .values import Value
+from .writing import shipped_default
+
+SWITCHES = (
+    *("enableJobOrder", "enableTaskOrder", "enableQueueOrder", "enableJobReady", "enableJobPipelined"),
+    *("enableJobEnqueued", "enablePredicate", "enableNodeOrder", "enabledAllocatable", "enabledOverused"),
+    *("enableHierarchy", "enablePreemptable", "enableReclaimable", "enablePreemptive", "EnabledClusterOrder"),
+    *("enableBestNode", "enableTargetJob", "enableReservedNodes", "enabledVictim", "enableJobStarving"),
+    *("enabledHyperNodeOrder", "enabledHyperNodeGradient"),
+    *("enabledSubJobReady", "enabledSubJobPipelined", "enabledSubJobOrder"),
+)
+NODE_ORDER_WEIGHTS = {
+    "leastrequested.weight": "score leastrequested",
+    "mostrequested.weight": "score mostrequested",
+    "balancedresource.weight": "score NodeResourcesBalancedAllocation",
+    "nodeaffinity.weight": "score NodeAffinity",
+    "tainttoleration.weight": "score TaintToleration",
+    "podaffinity.weight": "score InterPodAffinity",
+    "podtopologyspread.weight": "score PodTopologySpread",
+    "imagelocality.weight": "score ImageLocality",
+}
+PREDICATES = {
+    "predicate.NodeAffinityEnable": "filter NodeAffinity",
+    "predicate.NodePortsEnable": "filter NodePorts",
+    "predicate.TaintTolerationEnable": "filter TaintToleration",
+    "predicate.PodAffinityEnable": "filter InterPodAffinity",
+    "predicate.PodTopologySpreadEnable": "filter PodTopologySpread",
+}
+STRATEGY_FIT = '"resource-strategy-fit"'
+_HEAVIEST = 1_000_000
+
+
+@dataclass
+class Reading:
+    settings: Settings = field(default_factory=dict)
+    weights: dict[str, int | None] = field(default_factory=dict)
+    switched_off: set[str] = field(default_factory=set)
+
+
+Switches = Mapping[str, bool]
+
+
+@dataclass(frozen=True)
+class Plugin:
+    policy: str | None
+    blocks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by switch; "" is always on
+    read: Callable[[Value, Switches], Reading] = lambda arguments, switches: Reading()
+
+    @property
+    def every_block(self) -> list[str]:
+        return [block for blocks in self.blocks.values() for block in blocks]
+
+
+def _weight(value: Value) -> int | None:
+    """Volcano takes only a YAML integer, and silently keeps its default for anything else."""
+    if isinstance(value.raw, float):
+        value.report("wrong-type", f"{value.title} must be a whole number", f"write `{round(value.raw)}`")
+    return value.integer(0, _HEAVIEST) if not isinstance(value.raw, float) else None
+
+
+def _or(weight: int | None, default: int) -> int:
+    return default if weight is None else weight
+
+
+def _names(value: Value) -> list[str]:
+    return [name.strip() for name in value.text().split(",") if name.strip()]
+
+
+def _gang(arguments: Value, switches: Switches) -> Reading:
+    return Reading(
+        {"gang.waits_until_ready": switches["enableJobReady"], "gang.undoes_short_jobs": switches["enableJobPipelined"]}
+    )
+
+
+def _overcommit(arguments: Value, switches: Switches) -> Reading:
+    factor = arguments.record("overcommit-factor")["overcommit-factor"]
+    if (number := factor.number()) is not None and number < 1:
+        factor.report("out-of-range", "Volcano ignores a factor below 1", "make it at least 1")
+    return Reading({"overcommit.overcommit_factor": number})
+
+
+def _predicates(arguments: Value, switches: Switches) -> Reading:
+    """Its other arguments are about volumes, devices and caching, and vary by version."""
+    return Reading(switched_off={block for key, block in PREDICATES.items() if arguments[key].flag() is False})
+
+
+def _node_order(arguments: Value, switches: Switches) -> Reading:
+    arguments.record(*NODE_ORDER_WEIGHTS)
+    return Reading(weights={block: _weight(arguments[key]) for key, block in NODE_ORDER_WEIGHTS.items()})
+
+
+def _binpack(arguments: Value, switches: Switches) -> Reading:
+    keys = {name: f"binpack.resources.{name}" for name in _names(arguments["binpack.resources"])}
+    keys = {"cpu": "binpack.cpu", "memory": "binpack.memory"} | keys
+    unlisted = [
+        key for key, _ in arguments.entries() if key.startswith("binpack.resources.") and key not in keys.values()
+    ]
+    for key in unlisted:
+        arguments[key].report(
+            "ineffective-weight", "this resource is not listed", "add it to `binpack.resources`", "warning"
+        )
+    arguments.record("binpack.weight", "binpack.resources", *keys.values(), *unlisted)
+    weights = {name: _or(_weight(arguments[key]), 1) for name, key in keys.items()}
+    return Reading({"binpack.binpack_weights": weights}, {"score binpack": _weight(arguments["binpack.weight"])})
+
+
+def _usage(arguments: Value, switches: Switches) -> Reading:
+    arguments.record("usage.weight", "cpu.weight", "memory.weight", "thresholds")
+    thresholds, defaults = (
+        arguments["thresholds"].record("cpu", "mem"),
+        shipped_default("volcano.usage", "usage.usage_weights"),
+    )
+    limits = {
+        "usage.cpu_threshold": thresholds["cpu"].integer(0, 100),
+        "usage.memory_threshold": thresholds["mem"].integer(0, 100),
+    }
+    settings: Settings = {param: None if limit is None else Percent(limit) for param, limit in limits.items()}
+    settings["usage.usage_weights"] = {
+        name: _or(_weight(arguments[f"{name}.weight"]), defaults[name]) for name in defaults
+    }
+    return Reading(settings, {"score usage": _weight(arguments["usage.weight"])})
+
+
+def _strategy_fit(arguments: Value, switches: Switches) -> Reading:
+    arguments.record("resourceStrategyFitWeight", "resources", "sra", "proportional")
+    scarce = arguments["sra"].record("enable", "resources", "weight", "resourceWeight")
+    kept = arguments["proportional"].record("enable", "resources", "resourceProportion")
+    settings: Settings = {
+        "strategy_fit.strategy_weight": _weight(arguments["resourceStrategyFitWeight"]),
+        "strategy_fit.resource_strategies": {
+            name: _strategy(name, each) for name, each in arguments["resources"].entries()
+        }
+        or None,
+    }
+    if scarce["enable"].flag():
+        weights = {name: _or(_weight(scarce["resourceWeight"][name]), 1) for name in _names(scarce["resources"])}
+        settings |= {"strategy_fit.scarce_weight": _weight(scarce["weight"]), "strategy_fit.scarce_resources": weights}
+    if kept["enable"].flag():
+        settings["strategy_fit.kept_per_device"] = {
+            device: {name: _proportion(kept["resourceProportion"][f"{device}.{name}"]) for name in ("cpu", "memory")}
+            for device in _names(kept["resources"])
+        }
+    return Reading(settings)
+
+
+def _strategy(name: str, entry: Value) -> dict[str, object]:
+    if not re.fullmatch(r"[^*]+\*?", name):
+        entry.report("out-of-range", "Volcano drops this name", "use one `*`, at the end of a prefix")
+    type, weight = (
+        entry.record("type", "weight")["type"].choice(["MostAllocated", "LeastAllocated"]),
+        _weight(entry["weight"]),
+    )
+    if weight == 0:
+        entry["weight"].report(
+            "ineffective-weight", "Volcano reads a weight of `0` as 1", "remove the resource", "warning"
+        )
+    return {"type": type or "LeastAllocated", "weight": weight or 1}
+
+
+def _proportion(value: Value) -> float:
+    number = value.number()
+    return 1 if number is None or number < 0 else number
+
+
+_KUBE_NOTES = ("note VolumeClaims", "note ResourceClaims", "note SchedulingGates")
+PLUGINS = {
+    "priority": Plugin(
+        "volcano.priority", {"enableJobOrder": ("queue priority_jobs",), "enableTaskOrder": ("queue priority_tasks",)}
+    ),
+    "gang": Plugin("volcano.gang", {"": ("gang",), "enableJobOrder": ("queue gang",)}, _gang),
+    "conformance": Plugin(None),  # it only protects pods from eviction
+    "overcommit": Plugin("volcano.overcommit", {"enableJobEnqueued": ("queue overcommit",)}, _overcommit),
+    "drf": Plugin("volcano.drf", {"enableJobOrder": ("queue drf",)}),
+    "predicates": Plugin(
+        "volcano.predicates",
+        {"enablePredicate": ("filter predicates", "filter NodeUnschedulable", *PREDICATES.values(), *_KUBE_NOTES)},
+        _predicates,
+    ),
+    "proportion": Plugin(
+        "volcano.proportion",
+        {
+            "": ("queue proportion",),
+            "enableQueueOrder": ("queue proportion_order",),
+            "enabledAllocatable": ("queue proportion_allocatable",),
+            "enabledOverused": ("queue proportion_overused",),
+            "enableJobEnqueued": ("queue proportion_enqueue",),
+        },
+    ),
+    "nodeorder": Plugin("volcano.nodeorder", {"enableNodeOrder": tuple(NODE_ORDER_WEIGHTS.values())}, _node_order),
+    "binpack": Plugin("volcano.binpack", {"enableNodeOrder": ("score binpack",)}, _binpack),
+    "resource-strategy-fit": Plugin(
+        "volcano.strategy_fit",
+        {"enableNodeOrder": (f"score {STRATEGY_FIT}",), "enablePredicate": (f"filter {STRATEGY_FIT}",)},
+        _strategy_fit,
+    ),
+    "usage": Plugin(
+        "volcano.usage", {"enableNodeOrder": ("score usage",), "enablePredicate": ("filter usage",)}, _usage
+    ),
+}
+UNMODELLED = {
+    "capacity": "queues with stated shares",
+    "cdp": "cool-down before preemption",
+    "deviceshare": "device sharing",
+    "extender": "a remote scheduler",
+    "network-topology-aware": "placement by network topology",
+    "nodegroup": "node groups for queues",
+    "numa-aware": "NUMA alignment",
+    "pdb": "disruption budgets in eviction",
+    "rescheduling": "moving running pods",
+    "resourcequota": "namespace quotas",
+    "sla": "waiting time limits",
+    "task-topology": "affinity between tasks",
+    "tdm": "time-shared nodes",
+}
