@@ -181,7 +181,7 @@
   - rule: wrong-type
     at: main.policy:3
     underlined: 'extends: kube.ports'
-    message: a policy file holds one document, a map with keys such as `extends` and `set`
+    message: this file holds one document, a map with keys such as `extends` and `set`
     help: null
 - name: a manifest
   policy: |-
