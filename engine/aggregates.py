@@ -6,6 +6,7 @@ from ..core.quantities import INT64_MAX
 from ..dsl.operations import apply, operation
 from ..dsl.terms import Term
 from ..dsl.types import BOOL, NOTHING, List, Text, Type
+from .arithmetic import EXACT_IN_FLOAT
 from .columns import (
     MISSING,
     Array,
@@ -100,6 +101,8 @@ def _sum(groups: Groups) -> Column | None:
     items = groups.items
     if items.bound * len(items.data) > INT64_MAX and items.tighten() * int(groups.lengths.max()) > INT64_MAX:
         return None
+    if items.data.dtype == np.int64 and (bound := items.bound * len(items.data)) < EXACT_IN_FLOAT:
+        return Column(np.bincount(groups.owner, items.data, groups.count).astype(np.int64), bound=bound)
     totals = np.zeros(groups.count, items.data.dtype)
     try:
         np.add.at(totals, groups.owner, items.data)  # in order, so floats add left to right
@@ -113,6 +116,8 @@ def _pick(op: str, groups: Groups) -> Column:
     items, by_value = groups.items, op in ("least", "most")
     ranks = items.data if by_value else np.arange(len(items.data))
     is_low = op in ("least", "first")
+    if groups.count == 1:
+        return items.take(np.array([ranks.argmin() if is_low else ranks.argmax()]))
     best = np.full(groups.count, ranks.max() if is_low else ranks.min())
     (np.minimum if is_low else np.maximum).at(best, groups.owner, ranks)
     result = Column(best, bound=items.bound) if by_value else items.take(best)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..dsl.operations import apply, fault, operation
+from ..dsl.operations import ZERO_DIVISOR, apply, fault, operation
 from ..dsl.terms import Fault, Term
 from ..dsl.types import BOOL, NODE
 from . import branches
 from .aggregates import EMPTY_RESULTS
-from .arithmetic import UNARY_KERNELS, binary_kernel, run_binary
-from .columns import Column, Value
+from .arithmetic import UNARY_KERNELS, Binary, binary_kernel, run_binary
+from .columns import Column, Value, flaw_code, unless_clean
 from .frames import Code, Frame, Scope, once_per_frame
 from .loops import compile_aggregate, written_pairs
 from .objects import SHORTCUTS, by_distinct_case
@@ -77,7 +77,7 @@ class Compiler:
 
     def binary(self, term: Term) -> Callable[[Value, Value], Value]:
         """An operation on two numbers or two booleans."""
-        kernel, function, tables = binary_kernel(term), operation(term), self.world.tables
+        kernel, function = binary_kernel(term), operation(term)
         if term.type == BOOL and term.op in _LOGIC:
             logic = _LOGIC[term.op]
             kernel = lambda x, y, p, q: (logic(x, y), 0)  # noqa: E731
@@ -87,7 +87,7 @@ class Compiler:
             left, right = a.__class__, b.__class__
             is_sound = a is not None and b is not None and left is not Fault and right is not Fault
             if left is Column or right is Column:
-                return (is_sound and run_binary(kernel, a, b)) or by_distinct_case(function, term, (a, b), tables)
+                return (is_sound and run_binary(kernel, a, b)) or self._carefully(term, kernel, function, a, b)
             if not is_sound:
                 return apply(function, term, (a, b))
             try:
@@ -96,6 +96,16 @@ class Compiler:
                 return fault(error, term)
 
         return run
+
+    def _carefully(self, term: Term, kernel: Binary, function: Callable[..., Value], a: Value, b: Value) -> Value:
+        """Zero divisors are common in branches that are not taken, so they are set aside before going case by case."""
+        if term.op in ("div", "mod", "divide") and b.__class__ is Column and a is not None and a.__class__ is not Fault:
+            is_zero = b.data == 0 if b.flaw is None else (b.data == 0) & (b.flaw == 0)
+            if result := run_binary(kernel, a, Column(b.data + is_zero, b.flaw, max(b.bound, 1))):
+                own = is_zero * flaw_code(Fault(ZERO_DIVISOR, term.span))
+                result.flaw = unless_clean(own if result.flaw is None else np.where(result.flaw, result.flaw, own))
+                return result
+        return by_distinct_case(function, term, (a, b), self.world.tables)
 
     def _strict(self, term: Term) -> Callable[[list[Value]], Value]:
         function, tables = operation(term), self.world.tables

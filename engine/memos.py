@@ -5,6 +5,7 @@ nothing that changes; only each node's own pods; or other nodes' pods too.
 """
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +14,8 @@ import numpy as np
 from ..dsl.terms import Term
 from .columns import Array, Column, Pool, Value, as_column, collapsed, dtype_of, unless_clean
 from .frames import Code, Frame
+from .pod_sums import PodSum
 from .tapes import Tape
-from .taping import Tapes
 from .world import World
 
 Variables = dict[str, Value]
@@ -35,25 +36,28 @@ class Entry:
     memo: "Memo"
     variables: Variables
     tape: tuple[Tape, list[Any]] | None = None
+    pod_sum: PodSum | None = None
     value: Value = None
     version: int = -1
     sources: list["Entry | None"] = field(default_factory=list)  # empty if it cannot change
     across_nodes: bool = False
+    seen: list[Value] | None = None  # the sources' values, if they alone can change it
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """Quicker ways than the closures to keep a term's value current. Each gives None where it does not serve."""
+
+    tape: Callable[[Variables], tuple[Tape, list[Any]] | None] = lambda variables: None
+    pod_sum: Callable[[Variables], PodSum | None] = lambda variables: None
 
 
 class Memo:
     def __init__(
-        self,
-        term: Term,
-        code: Code,
-        tapes: Tapes | None,
-        row_variable: str,
-        table: Pool | None,
-        world: World,
-        reads: Reads,
+        self, term: Term, code: Code, shortcuts: Shortcuts, row_variable: str, table: Pool | None, world: World, reads: Reads
     ) -> None:
         """`row_variable` ranges over `table`. Without one, the value is the same for every row."""
-        self.term, self.code, self.tapes, self.row_variable = term, code, tapes, row_variable
+        self.term, self.code, self.shortcuts, self.row_variable = term, code, shortcuts, row_variable
         self.world, self.state, self.reads = world, world.state, reads
         self.rows = world.every_row(table) if table else None
         self.size, self.dtype = table.size if table else 1, dtype_of(term.type)
@@ -62,8 +66,12 @@ class Memo:
         self._ages = [deque[Any](maxlen=min(most, room)) for most in (MOST_FIXED, MOST_CHANGING)]
 
     def add(self, key: Any, variables: Variables) -> Entry:
-        entry = Entry(self, variables, self.tapes.find(variables) if self.tapes else None)
-        self._compute(entry)
+        if summed := self.shortcuts.pod_sum(variables):
+            entry = Entry(self, variables, None, summed, summed.value(), self.state.version, [None])
+            if not len(summed.members):
+                entry.value, entry.sources = collapsed(entry.value), []
+        else:
+            self._compute(entry := Entry(self, variables, self.shortcuts.tape(variables)))
         keys = self._ages[bool(entry.sources)]
         if len(keys) == keys.maxlen:
             del self.entries[keys[0]]
@@ -84,14 +92,22 @@ class Memo:
         return entry.value
 
     def _refresh(self, entry: Entry) -> None:
-        if not entry.across_nodes and self.dtype:
+        if entry.pod_sum:
+            if entry.pod_sum.catch_up():
+                entry.value, entry.version = entry.pod_sum.value(), self.state.version
+                return
+            entry.pod_sum = None
+        elif entry.seen is not None and self._is_as_seen(entry):
+            entry.version = self.state.version
+            return
+        elif not entry.across_nodes and self.dtype:
             changed, old = self.state.changed_since(entry.version), entry.value
             if len(changed) * 2 < self.size:
-                is_plain = entry.tape and old.__class__ is Column and old.flaw is None
-                if is_plain and entry.tape and (taped := entry.tape[0].run(entry.tape[1], changed)) is not None:
+                tape = entry.tape
+                if tape and old.__class__ is Column and old.flaw is None and (taped := tape[0].run(tape[1], changed)) is not None:
                     data = old.data.copy()
                     data[changed] = taped
-                    entry.value, entry.version = Column(data, None, entry.tape[0].bound), self.state.version
+                    entry.value, entry.version = Column(data, None, max(tape[0].bound, old.bound)), self.state.version
                     return
                 value, _, across_nodes = self._run(entry, self.world.some_nodes(changed), len(changed))
                 if not across_nodes:
@@ -103,10 +119,21 @@ class Memo:
         entry.version = self.state.version
         if entry.tape and (taped := entry.tape[0].run(entry.tape[1], None)) is not None:
             entry.value = Column(taped.astype(self.dtype), None, entry.tape[0].bound)
-            entry.sources, entry.across_nodes = [None], False
+            entry.sources, entry.across_nodes, entry.seen = [None], False, None
             return
         value, entry.sources, across_nodes = self._run(entry, self.rows, self.size)
         entry.value, entry.across_nodes = collapsed(value), across_nodes or self.rows is None
+        can_watch = entry.across_nodes and None not in entry.sources
+        entry.seen = [source.value for source in entry.sources if source] if can_watch else None
+
+    def _is_as_seen(self, entry: Entry) -> bool:
+        for source, seen in zip(entry.sources, entry.seen or (), strict=True):
+            assert source
+            if source.version != self.state.version:
+                source.memo._refresh(source)
+            if source.value is not seen or source.across_nodes:
+                return False
+        return True
 
     def _run(self, entry: Entry, rows: Column | None, size: int) -> tuple[Value, list[Entry | None], bool]:
         reads = self.reads

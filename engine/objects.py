@@ -8,18 +8,22 @@ import numpy as np
 
 from ..core.selectors import meets
 from ..dsl.operations import apply
-from ..dsl.terms import Term
+from ..dsl.terms import Fault, Term
 from ..dsl.types import BOOL, NOTHING, TEXT, Map, Text
-from .columns import Array, Column, Tables, Value, column_of, flaw_code, worst
+from .columns import Array, Column, Tables, Value, as_column, column_of, worst
 
 Shortcut = Callable[[Term, Sequence[Value]], Column | None]
 
 
-def by_distinct_case(function: Callable[..., Any], term: Term, values: Sequence[Value], tables: Tables) -> Column:
+def by_distinct_case(function: Callable[..., Any], term: Term, values: Sequence[Value], tables: Tables) -> Value:
     """Runs the single-value operation once for each distinct combination of arguments."""
+    if fault := next((value for value in values if value.__class__ is Fault), None):
+        return fault
     places = [index for index, value in enumerate(values) if value.__class__ is Column]
     columns: list[Column] = [values[index] for index in places]
     flaw = reduce(worst, [column.flaw for column in columns])
+    if any(value is None for value in values):
+        return None if flaw is None else as_column(None, term.type, len(flaw), tables).flawed(flaw)
 
     def on(*varied: Value) -> Value:
         arguments = list(values)
@@ -39,10 +43,7 @@ def by_distinct_case(function: Callable[..., Any], term: Term, values: Sequence[
     result = results.take(case)
     if flaw is None:
         return result
-    spread = np.maximum(flaw, max(flaw_code(value) for value in values))
-    return Column(
-        result.data, np.where(flaw, spread, 0 if result.flaw is None else result.flaw), result.bound, result.pool
-    )
+    return Column(result.data, np.where(flaw, flaw, 0 if result.flaw is None else result.flaw), result.bound, result.pool)
 
 
 def _distinct_rows(columns: list[Column]) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from ..cluster.model import Pod
@@ -12,7 +12,8 @@ from ..dsl.types import CLUSTER, NODE, POD, Entity, Type
 from .columns import Column, Value, dtype_of
 from .compiler import Compiler
 from .frames import Code, Frame, Scope
-from .memos import Entry, Memo, Reads, Variables
+from .memos import Entry, Memo, Reads, Shortcuts, Variables
+from .pod_sums import pod_sum, share_of_a_pod
 from .taping import Tapes
 from .world import World
 
@@ -44,13 +45,15 @@ class Unit:
         self._pod_key = (
             world.pod_key(sorted(self.needs.pod_fields)) if "pod" in set(self.inputs) - set(self._others) else None
         )
-        self.members = {part.value for part in term.walk() if part.op == "member"}
         self.code = Compiler(program, term).code(term, Scope())
         self.memo = None
         if can_remember(term, self.needs) and (table or self.needs.loops):
-            can_tape = self.needs.changes and table is world.tables["Node"] and dtype_of(term.type)
-            tapes = Tapes(program, term, self.row_variable) if can_tape else None
-            self.memo = Memo(term, self.code, tapes, self.row_variable, table, world, program.reads)
+            shortcuts = Shortcuts()
+            if self.needs.changes and table is world.tables["Node"] and dtype_of(term.type):
+                shortcuts = Shortcuts(tape=Tapes(program, term, self.row_variable).find)
+                if share := share_of_a_pod(program, term):
+                    shortcuts = Shortcuts(pod_sum=partial(pod_sum, program, term, share, self.row_variable))
+            self.memo = Memo(term, self.code, shortcuts, self.row_variable, table, world, program.reads)
 
     def entry(self, variables: Variables) -> Entry | None:
         """None if the value cannot be remembered."""
@@ -127,7 +130,9 @@ class Program:
     def remembered(self, term: Term, compiler: Compiler, scope: Scope) -> Code | None:
         """Code for a part that is worth remembering apart from its whole, since it changes less often."""
         needs, whole = self.needs(term), self.needs(compiler.root)
-        if term is compiler.root or not can_remember(term, needs) or not _is_worth_it(term, needs, whole):
+        if term is compiler.root or not can_remember(term, needs):
+            return None
+        if not (_is_worth_it(term, needs, whole) or (needs.changes and share_of_a_pod(self, term))):
             return None
         # Loops name the node differently, and should still share its values.
         row_variable = _row_variable(needs)

@@ -52,6 +52,8 @@ class Search:
     def __init__(self, rule: Rule, program: Program, cursor: Cursor) -> None:
         self.rule, self.program, self.cursor = rule, program, cursor
         self.keys = rule.orders.get("order_by", [])
+        parts = [part for term in rule.terms.values() for part in program.simplifier.simplify(term).walk()]
+        self._reads_selected = any(part.op == "member" and part.value == "selected" for part in parts)
         self.selected: int | None = None
         self._ordered_by: list[Value] | None = None
         self._order = self._positions = program.world.all_nodes.data
@@ -81,7 +83,7 @@ class Search:
     def _plan(self, variables: Variables) -> tuple[int, int]:
         cursor, terms, size = self.cursor, self.rule.terms, len(self._order)
         selected = 0
-        if self.selected is not None and any(self._reads_selected(term) for term in terms.values()):
+        if self.selected is not None and self._reads_selected:
             self._sort(variables)
             selected = int(self._positions[self.selected])
         variables["previous"] = Frozen(
@@ -93,9 +95,6 @@ class Search:
         )
         wanted = required(self.program, terms["find"], variables) if "find" in terms else size
         return max(wanted, 1), required(self.program, terms["start"], variables) % size
-
-    def _reads_selected(self, term: Term) -> bool:
-        return "selected" in self.program.unit(term).members
 
     def _move(self, start: int, examined: int, stopped: bool, nominated: bool = False) -> None:
         self.cursor.move_to(Cursor(start, examined, stopped, nominated))

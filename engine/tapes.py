@@ -13,6 +13,7 @@ import numpy as np
 
 from .arithmetic import EXACT_IN_FLOAT
 from .columns import Array, Column, Value
+from .pod_sums import PodSum
 
 Step = tuple[Callable[..., Any], int, int, int]  # a function, two argument registers (-1 if unused), and its result's
 
@@ -35,6 +36,7 @@ class Tape:
     inputs: list[tuple[int, int | None]] = field(default_factory=list)  # for each pod's value: its register and doubt's
     columns: list[int] = field(default_factory=list)  # registers that hold all nodes, from which rows are taken
     ledgers: list[tuple[int, Array]] = field(default_factory=list)  # live integer arrays
+    pod_sums: list[PodSum] = field(default_factory=list)  # which must catch up before their arrays are read
     steps: list[Step] = field(default_factory=list)
     result: Operand = Operand(0)
     bound: int = 0
@@ -49,6 +51,9 @@ class Tape:
 
     def run(self, loaded: list[Any], rows: Array | None) -> Array | None:
         """For some rows, or all."""
+        for summed in self.pod_sums:
+            if not summed.catch_up():
+                return None
         r = loaded.copy()
         if rows is not None:
             for register in self.columns:

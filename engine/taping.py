@@ -10,6 +10,7 @@ import numpy as np
 from ..dsl.terms import Term, const
 from ..dsl.types import RESOURCES, TEXT, Number
 from .columns import Column, Value, dtype_of
+from .pod_sums import share_of_a_pod
 from .tapes import Operand, Tape, Untapeable, as_register, exact
 
 if TYPE_CHECKING:
@@ -68,11 +69,13 @@ class Tapes:
     def __init__(self, program: "Program", term: Term, row_variable: str) -> None:
         self.program, self.term, self.row_variable = program, term, row_variable
         self._start: dict[Hashable, _Fork | Tape | None] = {}
-        self._written = 0
+        self._written, self._now = 0, program.world.now
 
     def find(self, variables: "Variables") -> tuple[Tape, list[Any]] | None:
         """The tape for these variables, and its registers loaded for them."""
         world, values = self.program.world, []
+        if self._now != world.now:  # what follows from the clock is written into the tapes
+            self._start, self._written, self._now = {}, 0, world.now
         variables = {**variables, self.row_variable: world.all_nodes}
         place = self._start.get(None, self)
         while isinstance(place, _Fork):
@@ -140,7 +143,7 @@ class _Writer:
     def _settled(self, term: Term) -> Any:
         tape, size = self.tape, len(self.program.world.nodes)
         value = term.value if term.op == "const" else self.program.evaluate(term, self.variables, size)
-        is_asked = bool(term.free - {self.row_variable, "cluster"})
+        is_asked = bool(term.free - {self.row_variable, "cluster", "now"})
         if is_asked:
             self.asked.append((term, _kind(value)))
         if value.__class__ is int and not _is_whole(term) and not is_asked:
@@ -167,7 +170,12 @@ class _Writer:
         if ledger := self.program.world.ledger(term, self.row_variable):
             self.tape.ledgers.append((register := self.tape.hold(), ledger[0]))
             return exact(register, 0, ledger[1], None)
+        if term.free <= {self.row_variable, "cluster", "now"} and share_of_a_pod(self.program, term):
+            return self._pod_sum(term)
         match term.op:
+            case "coalesce":  # a row that needs the fallback is in doubt, and so left to the closures
+                first = self._value(term.args[0])
+                return self._value(term.args[1]) if first is None else first
             case "if":
                 held = self._value(term.args[0])
                 if isinstance(held, bool):
@@ -192,6 +200,15 @@ class _Writer:
         if not all(dtype_of(arg.type) for arg in term.args):
             raise Untapeable
         return self._apply(term.op, _is_whole(term), *map(self._value, term.args))
+
+    def _pod_sum(self, term: Term) -> Any:
+        entry = self.program.unit(term).entry(self.variables)
+        if entry is None or entry.pod_sum is None:
+            raise Untapeable
+        self.tape.pod_sums.append(entry.pod_sum)
+        self.tape.ledgers.append((register := self.tape.hold(), entry.pod_sum.totals))
+        total = exact(register, -entry.pod_sum.bound * bool(entry.pod_sum.weights.min(initial=0)), entry.pod_sum.bound, None)
+        return self._apply({"any": "gt", "all": "eq"}[term.op], False, total, 0) if term.op in ("any", "all") else total
 
     def _pairs(self, listed: Term) -> list[tuple[Any, Any]]:
         if listed.op == "list":
