@@ -163,6 +163,19 @@ class Pool:
         column: Column = self.derived((key, default, type), lambda: self._entries(key, default, type))
         return column.take(codes)
 
+    def have(self, key: str, codes: Array) -> Array:
+        """Whether each of these maps has a key."""
+
+        def build() -> Column:
+            if self.changes or len(self._derived) < 8:
+                return Column(np.array([key in (mapping or ()) for mapping in self.all_values()], bool))
+            held = np.zeros(self.size, bool)
+            held[self._holders.get(key, [])] = True
+            return Column(held)
+
+        found: Array = self.derived(("have", key), build).data[codes]
+        return found
+
     def _entries(self, key: str, default: int | None, type: Type) -> Column:
         if len(self._derived) < 8:
             return column_of([v.get(key, default) if v else default for v in self.all_values()], type, self.tables)

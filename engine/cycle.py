@@ -68,6 +68,8 @@ class Scheduler:
     def __init__(self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True) -> None:
         self.policy, self.world = policy, world
         program = self.program = Program(world, policy.simplifier)
+        planned = [rule for rule in policy.rules if rule.kind in ("filter", "tier", "score", "tiebreak", "note")]
+        self._shape_key = program.shape_key(term for rule in planned for term in rule.all_terms())
         filters = [Filter(rule, program) for rule in policy.of_kind("filter") if use_filters]
         self.tiers = Tiers(policy.of_kind("tier"), program) if use_filters and policy.of_kind("tier") else None
         filters += [Filter(self.tiers.as_filter(), program)] if self.tiers else []
@@ -78,8 +80,6 @@ class Scheduler:
         self.search = Search(search, program, cursor) if search else None
         self.preemptor = Preemptor(preempt, self.filters, program) if preempt else None
         self.faults: dict[Fault, Diagnostic] = {}
-        planned = [rule for rule in policy.rules if rule.kind in ("filter", "tier", "score", "tiebreak", "note")]
-        self._shape_key = program.shape_key(term for rule in planned for term in rule.all_terms())
         self._plans: dict[object, _Plan] = {}
         self._everywhere = np.ones(len(world.nodes), bool)
 
@@ -115,7 +115,7 @@ class Scheduler:
             for one in self.filters:
                 passes = self.program.settled(one.passes, variables)
                 if passes is None:
-                    plan.live.append((one, self.program.unit(one.passes).entry(variables)))
+                    plan.live.append((one, self.program.entry(one.passes, variables)))
                 elif passes is not True:
                     plan.feasible = self._narrowed(plan.feasible, one, passes)
                     plan.eligible = plan.eligible if one.stage == "node" else plan.feasible

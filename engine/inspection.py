@@ -18,7 +18,12 @@ def source_of(term: Term) -> str:
     """On one line, without its comments."""
     lines = [line for line in term.span.text.split("\n") if not line.lstrip().startswith("#")]
     return (
-        " ".join(" ".join(lines).split()).replace("( ", "(").replace(", )", ")").replace("[ ", "[").replace(", ]", "]")
+        " ".join(" ".join(lines).split())
+        .replace("( ", "(")
+        .replace(", )", ")")
+        .replace(" )", ")")
+        .replace("[ ", "[")
+        .replace(", ]", "]")
     )
 
 

@@ -54,7 +54,14 @@ class Shortcuts:
 
 class Memo:
     def __init__(
-        self, term: Term, code: Code, shortcuts: Shortcuts, row_variable: str, table: Pool | None, world: World, reads: Reads
+        self,
+        term: Term,
+        code: Code,
+        shortcuts: Shortcuts,
+        row_variable: str,
+        table: Pool | None,
+        world: World,
+        reads: Reads,
     ) -> None:
         """`row_variable` ranges over `table`. Without one, the value is the same for every row."""
         self.term, self.code, self.shortcuts, self.row_variable = term, code, shortcuts, row_variable
@@ -104,7 +111,12 @@ class Memo:
             changed, old = self.state.changed_since(entry.version), entry.value
             if len(changed) * 2 < self.size:
                 tape = entry.tape
-                if tape and old.__class__ is Column and old.flaw is None and (taped := tape[0].run(tape[1], changed)) is not None:
+                if (
+                    tape
+                    and old.__class__ is Column
+                    and old.flaw is None
+                    and (taped := tape[0].run(tape[1], changed)) is not None
+                ):
                     data = old.data.copy()
                     data[changed] = taped
                     entry.value, entry.version = Column(data, None, max(tape[0].bound, old.bound)), self.state.version

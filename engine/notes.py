@@ -22,10 +22,11 @@ class Notes:
         # Most notes are about settings, and fold to nothing.
         simplified = {rule: program.simplifier.simplify(term) for rule, term in self._terms.items()}
         self._terms = {rule: term for rule, term in simplified.items() if term.op != "const" or term.value is not None}
+        self._general = {rule: term for rule, term in self._terms.items() if "node" not in term.free}
 
     def general(self, variables: Variables) -> Iterator[Note]:
-        for rule, term in self._terms.items():
-            if term.free <= variables.keys() and "node" not in term.free:
+        for rule, term in self._general.items():
+            if term.free <= variables.keys():
                 text = self.program.evaluate(term, variables)
                 if text is not None:
                     yield Note(rule.words["level"], str(text))
@@ -34,7 +35,9 @@ class Notes:
         """The general notes, if they hold for every pod of this shape at every turn."""
         self.program.forget_reads()
         notes = list(self.general(variables))
-        return None if self.program.reads.changing or any("chance" in t.free for t in self._terms.values()) else notes
+        return (
+            None if self.program.reads.changing or any(map(self.program.is_by_turn, self._general.values())) else notes
+        )
 
     def on_nodes(self, variables: Variables, of_interest: Array) -> Iterator[Note]:
         """Warnings hold for any node. What merely explains is given for the nodes `of_interest`."""

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.selectors import meets
 from ..dsl.operations import apply
 from ..dsl.terms import Fault, Term
-from ..dsl.types import BOOL, NOTHING, TEXT, Map, Text
+from ..dsl.types import BOOL, TEXT, Text
 from .columns import Array, Column, Tables, Value, as_column, column_of, worst
 
 Shortcut = Callable[[Term, Sequence[Value]], Column | None]
@@ -43,7 +43,9 @@ def by_distinct_case(function: Callable[..., Any], term: Term, values: Sequence[
     result = results.take(case)
     if flaw is None:
         return result
-    return Column(result.data, np.where(flaw, flaw, 0 if result.flaw is None else result.flaw), result.bound, result.pool)
+    return Column(
+        result.data, np.where(flaw, flaw, 0 if result.flaw is None else result.flaw), result.bound, result.pool
+    )
 
 
 def _distinct_rows(columns: list[Column]) -> tuple[Array, Array]:
@@ -74,9 +76,7 @@ def _has_key(term: Term, values: Sequence[Value]) -> Column | None:
     holder, key = values
     if key.__class__ is Column:
         return None
-    type = term.args[0].type
-    absent = holder.pool.entries(key, None, type.value if isinstance(type, Map) else NOTHING, holder.data).flaw
-    return Column(np.ones(len(holder.data), bool) if absent is None else absent == 0, holder.flaw)
+    return Column(holder.pool.have(key, holder.data), holder.flaw)
 
 
 def _among(texts: Column, wanted: Sequence[str]) -> Array:

@@ -24,11 +24,18 @@ _ANYWHERE = -2
 
 def share_of_a_pod(program: "Program", term: Term) -> tuple[str, Term] | None:
     """If a term aggregates over a node's pods: the pod's variable, and what one pod adds."""
-    is_whole = term.op in ("count", "any", "all") or (term.op == "sum" and isinstance(term.type, Number) and term.type.whole)
+    is_whole = term.op in ("count", "any", "all") or (
+        term.op == "sum" and isinstance(term.type, Number) and term.type.whole
+    )
     if not is_whole or (each := term.args[0]).op != "each":
         return None
     pods, guard, body = each.args
-    if pods.op != "field" or pods.value != "pods" or pods.args[0].op != "var" or (term.op == "count" and body.op != "var"):
+    if (
+        pods.op != "field"
+        or pods.value != "pods"
+        or pods.args[0].op != "var"
+        or (term.op == "count" and body.op != "var")
+    ):
         return None
     if program.needs(guard).changes or program.needs(body).changes:
         return None
@@ -57,7 +64,11 @@ class PodSum:
         if version == state.version or not self._is_sound:
             return self._is_sound
         self._version = state.version
-        if self.shares is not None and version >= 0 and len(changed := state.changed_since(version)) * 8 < len(self.totals):
+        if (
+            self.shares is not None
+            and version >= 0
+            and len(changed := state.changed_since(version)) * 8 < len(self.totals)
+        ):
             pods, owner = state.pods_on(changed)
             self.totals[changed] = np.bincount(owner, self.shares[pods], len(changed))
         else:
@@ -84,7 +95,9 @@ class PodSum:
         return not np.count_nonzero((homes != _ANYWHERE) & (homes != nodes) & (nodes != NOWHERE))
 
 
-def pod_sum(program: "Program", term: Term, share: tuple[str, Term], node: str, variables: "Variables") -> PodSum | None:
+def pod_sum(
+    program: "Program", term: Term, share: tuple[str, Term], node: str, variables: "Variables"
+) -> PodSum | None:
     world, (pod, added) = program.world, share
     state, pods = world.state, world.every_row(world.tables["Pod"])
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from ..cluster.model import Pod
@@ -17,7 +18,10 @@ from .pod_sums import pod_sum, share_of_a_pod
 from .taping import Tapes
 from .world import World
 
-_VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous", "job", "queue", "reserved"})
+MOST_SHAPES = 256
+_VARIES_BY_TURN = frozenset(
+    {"feasible", "chance", "value", "lowest", "highest", "previous", "job", "queue", "reserved"}
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Unit:
         )
         self.code = Compiler(program, term).code(term, Scope())
         self.memo = None
-        if can_remember(term, self.needs) and (table or self.needs.loops):
+        if can_remember(term, self.needs) and (table or self.needs.loops or (term.args and term.free == {"cluster"})):
             shortcuts = Shortcuts()
             if self.needs.changes and table is world.tables["Node"] and dtype_of(term.type):
                 shortcuts = Shortcuts(tape=Tapes(program, term, self.row_variable).find)
@@ -97,6 +101,7 @@ class Program:
     def __init__(self, world: World, simplifier: Simplifier) -> None:
         self.world, self.simplifier, self.reads = world, simplifier, Reads()
         self.needs: Callable[[Term], Needs] = cache(self._needs)
+        self._varied: set[str] = set()
         self._units: dict[Term, Unit] = {}
 
     def unit(self, term: Term) -> Unit:
@@ -108,16 +113,27 @@ class Program:
         """Call this under `raising_float_errors`."""
         return (self._units.get(term) or self.unit(term)).evaluate(variables, size)
 
+    def is_by_turn(self, term: Term) -> bool:
+        """Whether it may differ between two turns of pods that `shape_key` does not tell apart."""
+        simplified = self.simplifier.simplify(term)
+        return bool(simplified.free & {"feasible", "chance"} or self.needs(simplified).pod_fields & self._varied)
+
     def settled(self, term: Term, variables: Variables) -> Value:
         """Its value, if that holds for every pod of this shape at every turn; else None."""
         self.forget_reads()
-        value = None if term.free & _VARIES_BY_TURN else self.evaluate(term, variables, len(self.world.nodes))
+        value = None if self.is_by_turn(term) else self.evaluate(term, variables, len(self.world.nodes))
         return None if self.reads.changing else value
 
+    def entry(self, term: Term, variables: Variables) -> Entry | None:
+        """Where every pod of this shape finds the term's value, if there is one such place."""
+        return None if self.is_by_turn(term) else self.unit(term).entry(variables)
+
     def shape_key(self, terms: Iterable[Term]) -> Callable[[Pod], Any]:
-        """What tells pods apart, for these terms."""
+        """What tells pods apart, for these terms. Fields in which most pods differ are left out, to keep shapes few."""
         fields = {name for term in terms for name in self.needs(self.simplifier.simplify(term)).pod_fields}
-        return (lambda pod: pod) if "" in fields else self.world.pod_key(sorted(fields))
+        some = list(islice(self.world.incoming_rows, 8 * MOST_SHAPES))
+        self._varied = {name for name in fields if len(set(map(self.world.pod_key([name]), some))) > MOST_SHAPES}
+        return self.world.pod_key(fields - self._varied)
 
     def forget_reads(self) -> None:
         self.reads.changing, self.reads.across_nodes = [], False

@@ -19,8 +19,6 @@ from .memos import Entry, Variables
 from .program import Program
 from .sorting import first_rows
 
-_BY_TURN = frozenset({"feasible", "chance"})
-
 
 class Broken(Exception):
     """An expression overflowed or divided by zero on some of the nodes being scored."""
@@ -47,7 +45,7 @@ class Scored:
     weighted: Value = None
     lowest: Value = None
     highest: Value = None
-    is_by_turn: bool = False  # it rests on which nodes are being scored, or on chance
+    is_by_turn: bool = False  # it rests on which nodes are being scored, on chance, or on more than the pod's shape
 
 
 class _WithFeasible(dict[str, Value]):
@@ -70,13 +68,14 @@ class Score:
         type = terms.get("normalize", self.value).type
         self.type = FLOAT if isinstance(type, Number) and not type.whole else INT
         self._times = _operator(program, "mul", self.type, rule)
-        self._is_by_turn = any(simplify(term).free & _BY_TURN for term in terms.values())
+        self._is_by_turn = any(map(program.is_by_turn, terms.values()))
+        self._when_is_by_turn = bool(self.when and program.is_by_turn(self.when))
 
     def run(self, variables: Variables, rows: Array) -> Scored:
         evaluate, size, tables = self.program.evaluate, len(self.program.world.nodes), self.program.world.tables
         when = sound(evaluate(self.when, variables, size), self.rule, rows) if self.when else True
         if when is False or when is None:
-            return Scored(self, is_by_turn=bool(self.when and self.when.free & _BY_TURN))
+            return Scored(self, is_by_turn=self._when_is_by_turn)
         among = evaluate(self.among, variables, size) if self.among else True
         raw = evaluate(self.value, variables, size) if among is not False else None
         for mask in (among, when):
@@ -104,7 +103,7 @@ class Score:
         if self.normalize or self.among or self._is_by_turn:
             return None
         applies = not self.when or self.program.settled(self.when, variables) is True
-        return self.program.unit(self.value).entry(variables) if applies else None
+        return self.program.entry(self.value, variables) if applies else None
 
 
 def _negated(value: Value) -> Value:

@@ -20,17 +20,23 @@ if TYPE_CHECKING:
 MOST_TAPES = 256
 _LARGEST_ROUNDED = 2**40
 _UFUNCS: dict[str, np.ufunc] = {
-    "add": np.add, "sub": np.subtract, "mul": np.multiply, "lesser": np.minimum, "greater": np.maximum,
-
-        "eq": np.equal,
-        "ne": np.not_equal,
-        "lt": np.less,
-        "le": np.less_equal,
-        "gt": np.greater,
-        "ge": np.greater_equal
-    ,
-    "not": np.logical_not, "negate": np.negative, "abs": np.absolute, "sqrt": np.sqrt,
-    "and": np.logical_and, "or": np.logical_or,
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "lesser": np.minimum,
+    "greater": np.maximum,
+    "eq": np.equal,
+    "ne": np.not_equal,
+    "lt": np.less,
+    "le": np.less_equal,
+    "gt": np.greater,
+    "ge": np.greater_equal,
+    "not": np.logical_not,
+    "negate": np.negative,
+    "abs": np.absolute,
+    "sqrt": np.sqrt,
+    "and": np.logical_and,
+    "or": np.logical_or,
 }
 _INTERVALS: dict[str, Callable[..., tuple[float, ...]]] = {
     "add": lambda a, b: (a.low + b.low, a.high + b.high),
@@ -207,7 +213,9 @@ class _Writer:
             raise Untapeable
         self.tape.pod_sums.append(entry.pod_sum)
         self.tape.ledgers.append((register := self.tape.hold(), entry.pod_sum.totals))
-        total = exact(register, -entry.pod_sum.bound * bool(entry.pod_sum.weights.min(initial=0)), entry.pod_sum.bound, None)
+        total = exact(
+            register, -entry.pod_sum.bound * bool(entry.pod_sum.weights.min(initial=0)), entry.pod_sum.bound, None
+        )
         return self._apply({"any": "gt", "all": "eq"}[term.op], False, total, 0) if term.op in ("any", "all") else total
 
     def _pairs(self, listed: Term) -> list[tuple[Any, Any]]:

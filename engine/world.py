@@ -1,7 +1,7 @@
 """A snapshot as columns, with the pods that are to be placed on it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -16,6 +16,13 @@ from ..dsl.types import AMOUNT, NODE, TEXT, Entity, List, Type
 from .columns import Array, Column, Groups, ListPool, Members, Pool, Value, as_column, column_of
 from .facts import Fact, build_fact
 from .state import NOWHERE, SUMS, State
+
+# The attributes of a pod that settle each of its computed fields.
+_SOURCES = {
+    "namespace_labels": ("namespace",),
+    "sibling_selector": ("namespace", "labels", "owner_kind", "owner_name", "controlled"),
+    "bound_at": ("scheduled_at",),
+}
 
 
 class World:
@@ -128,13 +135,11 @@ class World:
         amounts = self.state.amounts(SUMS[read.value][0], resource).data
         return self.state.totals(read.value, resource).data, int(amounts.sum(dtype=float) * 1.001)
 
-    def pod_key(self, fields: Sequence[str]) -> Callable[[Pod], Any]:
+    def pod_key(self, fields: Iterable[str]) -> Callable[[Pod], Any]:
         """What tells pods apart, for a term that reads only these fields."""
-        readers = {name: self.fact(Entity("Pod"), name).of_one for name in fields}
-        stored = [name for name, reader in readers.items() if isinstance(reader, attrgetter)]
-        computed = [reader for name, reader in readers.items() if name not in stored]
-        read_stored = attrgetter(*stored or ["__class__"])
-        return (lambda pod: (read_stored(pod), *[read(pod) for read in computed])) if computed else read_stored
+        stored = sorted({source for name in fields for source in _SOURCES.get(name, (name,))})
+        is_stored = set(stored) <= set(Pod.__struct_fields__)
+        return attrgetter(*stored or ["__class__"]) if is_stored else lambda pod: pod
 
     def domains(self, node: Value, key: Value, size: int) -> Value:
         """`domain(node, key)`."""

@@ -1,7 +1,8 @@
 """What `-p` means: a shipped name, a policy file or a native config, and which of its profiles judges a pod."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..cluster.model import Pod
@@ -31,17 +32,22 @@ class Profiles:
     def policies(self) -> list[Policy]:
         return list(dict.fromkeys(self.by_scheduler.values()))
 
+    @cached_property
+    def _schedulers(self) -> dict[str, Policy]:
+        """A config for capacity alone, which has no scheduler's name, gives way to the schedulers beside it."""
+        return {name: policy for name, policy in self.by_scheduler.items() if name} or self.by_scheduler
+
     def serves(self, pod: Pod) -> bool:
-        return "" in self.by_scheduler or pod.scheduler_name in self.by_scheduler
+        return "" in self._schedulers or pod.scheduler_name in self._schedulers
 
     def route(self, pod: Pod) -> Policy:
         """A lone profile judges any pod that it is given."""
-        if policy := self.by_scheduler.get(pod.scheduler_name):
+        if policy := self._schedulers.get(pod.scheduler_name):
             return policy
-        if len(self.by_scheduler) > 1:
+        if len(self._schedulers) > 1:
             message = f"`{pod.key}` asks for the scheduler `{pod.scheduler_name}`, and no profile has that name"
-            raise fail("unknown-name", message, help=f"pick one of {quoted(self.by_scheduler)} with `--profile`")
-        return self.policies[0]
+            raise fail("unknown-name", message, help=f"pick one of {quoted(self._schedulers)} with `--profile`")
+        return next(iter(self._schedulers.values()))
 
 
 def load_profiles(reference: str | Path, settings: Sequence[str] = (), profile: str | None = None) -> Profiles:
@@ -58,7 +64,7 @@ def default_profiles(pods: Sequence[Pod], settings: Sequence[str] = ()) -> Profi
     """The shipped policy for each pod's scheduler."""
     schedulers = list(dict.fromkeys(pod.scheduler_name for pod in pods)) or [""]
     names = {scheduler: SHIPPED_BY_SCHEDULER.get(scheduler, DEFAULT_POLICY) for scheduler in schedulers}
-    policies = {name: load_shipped(name, settings) for name in dict.fromkeys(names.values())}
+    policies = _with_settings({name: partial(load_shipped, name) for name in names.values()}, settings)
     warnings = [
         Diagnostic(
             "unknown-scheduler",
@@ -70,6 +76,26 @@ def default_profiles(pods: Sequence[Pod], settings: Sequence[str] = ()) -> Profi
         if scheduler and scheduler not in SHIPPED_BY_SCHEDULER
     ]
     return Profiles({scheduler: policies[name] for scheduler, name in names.items()}, warnings)
+
+
+def _with_settings(
+    loaders: Mapping[str, Callable[[Sequence[str]], Policy]], settings: Sequence[str]
+) -> dict[str, Policy]:
+    """Each setting goes to the policies that have its param. It is an error only if none has."""
+    policies = {name: load([] if len(loaders) > 1 else settings) for name, load in loaders.items()}
+    if len(loaders) == 1 or not settings:
+        return policies
+
+    def takes(policy: Policy, setting: str) -> bool:
+        name = setting.partition("=")[0].strip()
+        return any(
+            name in (key, param.definition.name) or name.endswith(f".{key}") for key, param in policy.params.items()
+        )
+
+    strays = [setting for setting in settings if not any(takes(policy, setting) for policy in policies.values())]
+    return {
+        name: load([s for s in settings if s in strays or takes(policies[name], s)]) for name, load in loaders.items()
+    }
 
 
 def _load(reference: str, settings: Sequence[str]) -> Profiles:
@@ -90,8 +116,7 @@ def load_file(source: Source, path: Path | None, settings: Sequence[str] = ()) -
             texts = {
                 each.scheduler_name: Source(f"{source.name} as a policy", each.text) for each in translation.profiles
             }
-            return Profiles(
-                {name: load_source(text, None, settings) for name, text in texts.items()}, translation.warnings
-            )
+            loaders = {name: partial(load_source, text, None) for name, text in texts.items()}
+            return Profiles(_with_settings(loaders, settings), translation.warnings)
     policy = load_source(source, path, settings)
     return Profiles({"": policy}, policy.warnings)
