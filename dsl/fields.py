@@ -229,6 +229,8 @@ NODE_FIELDS = {
     "releasing": Field(RESOURCES, "the part of `requested` that terminating pods hold"),
     "pipelined": Field(RESOURCES, "the part of `requested` that waits for room to be freed"),
     "idle": Field(RESOURCES, "`allocatable`, less `requested` other than what is `pipelined`; it may be negative"),
+    "lifted_pods": Field(List(POD), "while preemption tries the node: the pods that it has taken out of `pods`"),
+    "added_pods": Field(List(POD), "while a filter judges the node with its nominated pods: those, also in `pods`"),
     "usage": Field(READINGS, "its measured usage"),
     "measured_at": maybe(TIME, "when that was measured"),
     "report": maybe(REPORT, "its Koordinator NodeMetric"),

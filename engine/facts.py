@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -40,11 +41,15 @@ class _LivePool(Pool):
 
 
 class _PodsByNode(_LivePool):
+    def __init__(self, world: "World", pods_on: Callable[[Array], tuple[Array, Array]]) -> None:
+        super().__init__(world)
+        self.pods_on = pods_on
+
     def value(self, code: int) -> Value:
-        return tuple(self.world.pods[row] for row in self.world.state.pods_on(np.array([code]))[0])
+        return tuple(self.world.pods[row] for row in self.pods_on(np.array([code]))[0])
 
     def groups_of(self, codes: Array, item: Type) -> Groups:
-        pods, owner = self.world.state.pods_on(codes)
+        pods, owner = self.pods_on(codes)
         return Groups(owner, Column(pods, pool=self.tables["Pod"]), len(codes))
 
 
@@ -104,7 +109,9 @@ def _affinity_keys(world: "World") -> tuple[str, ...]:
 
 
 _LIVE: dict[tuple[str, str], Callable[["World"], Fact]] = {
-    ("Node", "pods"): lambda world: _pooled(_PodsByNode(world)),
+    ("Node", "pods"): lambda world: _pooled(_PodsByNode(world, world.state.pods_on)),
+    ("Node", "lifted_pods"): lambda world: _pooled(_PodsByNode(world, partial(world.state.on_trial, "lifted"))),
+    ("Node", "added_pods"): lambda world: _pooled(_PodsByNode(world, partial(world.state.on_trial, "added"))),
     ("Node", "idle"): lambda world: _pooled(_IdleByNode(world)),
     ("Node", "pod_count"): lambda world: _live(
         world, lambda rows: Column(world.state.pod_counts[rows], bound=len(world.pods))

@@ -1,6 +1,7 @@
 """Which pod is on which node, and the sums that follow. Every change stamps its node, so that memos can catch up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..dsl.types import AMOUNT, RESOURCES
 from .columns import Array, Column, column_of, magnitude
 
 NOWHERE = -1
+_NO_PODS = np.zeros(0, np.intp)
 # A node's running totals: the field of its pods that each adds up, and the flag that marks the pods that count.
 SUMS = {
     "requested": ("requests", None),
@@ -38,6 +40,7 @@ class State:
         self._arrivals: dict[int, list[int]] = {}  # placed, but not yet listed
         self._amounts: dict[str, Column] = {}
         self._ledgers: dict[tuple[str, str], tuple[Array, Array | None, Column, str]] = {}
+        self._on_trial = {"lifted": _NO_PODS, "added": _NO_PODS}
         self.flags = {
             "terminating": np.array([pod.terminating for pod in pods], bool),
             "pipelined": np.zeros(len(pods), bool),
@@ -77,6 +80,29 @@ class State:
         """Puts lifted pods back where they were."""
         self.node_of[pods] = self._listed_under[pods]
         self._shift(pods, 1)
+
+    @contextmanager
+    def trial(self, lifted: Array, added: dict[int, int]) -> Iterator[None]:
+        """For a while, some pods are off their nodes, and others are on the nodes that `added` gives."""
+        self.lift(lifted)
+        for pod, node in added.items():
+            self.place(pod, node)
+        outside, self._on_trial = self._on_trial, {"lifted": lifted, "added": np.array(list(added), np.intp)}
+        try:
+            yield
+        finally:
+            self.lift(self._on_trial["added"])
+            self.restore(lifted)
+            self._on_trial = outside
+
+    def on_trial(self, change: str, nodes: Array) -> tuple[Array, Array]:
+        """As `pods_on`, for the pods that the trial under way has "lifted" or "added"."""
+        if not len(pods := self._on_trial[change]):
+            return pods, pods
+        pods = pods[np.lexsort((pods, self._listed_under[pods]))]
+        starts, ends = (np.searchsorted(self._listed_under[pods], nodes, side) for side in ("left", "right"))
+        owner = np.repeat(np.arange(len(nodes)), ends - starts)
+        return pods[np.arange(len(owner)) + (ends - np.cumsum(ends - starts))[owner]], owner
 
     def _shift(self, pods: Array, sign: int) -> None:
         nodes = self.node_of[pods]

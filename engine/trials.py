@@ -5,8 +5,7 @@ the same as making all changes at once. One that reads across nodes is rerun nod
 change touches something that it read.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -60,7 +59,7 @@ class Trial:
 
     def _run(self, nodes: Array, lifted: Array, added: dict[int, int]) -> list[Array]:
         results, doubts, homes = [], [], self.state.node_of[lifted]
-        with self._changed(lifted, added):
+        with self.state.trial(lifted, added):
             for one, baseline in zip(self.filters, self._baselines, strict=True):
                 result, doubtful = self._all_at_once(one, baseline, nodes)
                 results.append(result)
@@ -69,7 +68,7 @@ class Trial:
             for place, signature in doubtful.items():
                 if signature is None or signature not in baseline.known:
                     own = {pod: node for pod, node in added.items() if node == nodes[place]}
-                    with self._changed(lifted[homes == nodes[place]], own):
+                    with self.state.trial(lifted[homes == nodes[place]], own):
                         alone = self._baseline(one)
                     result[place] = alone.result[nodes[place]]
                     if (
@@ -117,14 +116,3 @@ class Trial:
         entries = [entry for entry in read if entry]
         sources = {entry: entry.value for entry in entries} if len(entries) == len(read) else None
         return _Baseline(result, bool(read), across_nodes, sources)
-
-    @contextmanager
-    def _changed(self, lifted: Array, added: dict[int, int]) -> Iterator[None]:
-        self.state.lift(lifted)
-        for pod, node in added.items():
-            self.state.place(pod, node)
-        try:
-            yield
-        finally:
-            self.state.lift(np.array(list(added), np.intp))
-            self.state.restore(lifted)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from oracle.cluster import start_cluster
 from oracle.common import read_lines
-from oracle.compare import differences, meets_known_gap
+from oracle.compare import differences
 from oracle.corners import corner_cases
 from oracle.corpus import cases_to_record, record_any
 from oracle.tags import RULE_TAGS
@@ -20,13 +20,6 @@ def name_of(case):
     return case["name"]
 
 
-def assert_agrees(case, folder):
-    found = differences(case, folder)
-    if found and meets_known_gap(case):
-        pytest.xfail("spreading counts during preemption or with nominated pods: see docs/fidelity.md")
-    assert found == []
-
-
 @pytest.fixture(scope="module")
 def cluster():
     with start_cluster() as running:
@@ -35,12 +28,12 @@ def cluster():
 
 @pytest.mark.parametrize("case", cases_to_record(FIRST_SEED, COUNT) if COUNT else [NOT_ASKED], ids=name_of)
 def test_live(case, cluster, tmp_path):
-    assert_agrees(record_any(cluster, case), tmp_path)
+    assert differences(record_any(cluster, case), tmp_path) == []
 
 
 @pytest.mark.parametrize("case", RECORDED, ids=name_of)
 def test_recorded(case, tmp_path):
-    assert_agrees(case, tmp_path)
+    assert differences(case, tmp_path) == []
 
 
 def test_recordings_reach_every_rule_and_corner():

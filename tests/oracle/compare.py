@@ -27,16 +27,6 @@ def differences(case: Obj, folder: Path) -> list[str]:
     return [f"{what}: got {got}, expected {wanted}" for what, got, wanted in checks if got != wanted]
 
 
-def meets_known_gap(case: Obj) -> bool:
-    """Upstream moves its spreading counts for a lifted or nominated pod, even one that it never counted."""
-    if "pods" in case:
-        return False
-    constraints, tags = case["pod"]["spec"].get("topologySpreadConstraints", []), set(case["tags"])
-    selectors = [c.get("labelSelector") for c in constraints if c["whenUnsatisfiable"] == "DoNotSchedule"]
-    lifts_leaving_pods = "terminating-pods" in tags and tags & {"preemption", "preemption-fails"}
-    return bool(selectors and lifts_leaving_pods) or ({} in selectors and "nominated-pods" in tags)
-
-
 def _feasible(decision: Obj) -> list[str]:
     return sorted(node["name"] for node in decision["nodes"] if node["status"] == "feasible")
 

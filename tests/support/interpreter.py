@@ -45,11 +45,19 @@ class Cluster:
         pending = [*(pod for pod in present if not pod.node_name), *incoming]
         self.nominees = [pod for pod in pending if pod.nominated_node]
         self.evicted = []
+        self.lifted, self.added = {}, {}  # by node, during a trial
 
     def with_pods(self, node, pods):
         """A copy in which this node holds just these pods."""
         changed = copy(self)
         changed.pods_on = self.pods_on | {node: tuple(sorted(pods, key=self.order.get))}
+        return changed
+
+    def trying(self, node, lifted=(), added=()):
+        """A copy in which preemption has lifted some of this node's pods, or its nominees have been added."""
+        changed = self.with_pods(node, [*(pod for pod in self.pods_on[node] if pod not in lifted), *added])
+        changed.lifted = {node: tuple(sorted([*self.lifted.get(node, ()), *lifted], key=self.order.get))}
+        changed.added = {node: tuple(sorted(added, key=self.order.get))}
         return changed
 
     def variables(self, **more):
@@ -79,9 +87,13 @@ def _added_up(maps):
 # A field that is not here is the attribute of the same name.
 FACTS = {
     ("Node", "pods"): lambda cluster, node: cluster.pods_on[node],
+    ("Node", "lifted_pods"): lambda cluster, node: cluster.lifted.get(node, ()),
+    ("Node", "added_pods"): lambda cluster, node: cluster.added.get(node, ()),
     ("Node", "pod_count"): lambda cluster, node: len(cluster.pods_on[node]),
     ("Node", "requested"): lambda cluster, node: _added_up(p.requests | {"pods": 1} for p in cluster.pods_on[node]),
-    ("Node", "padded_requested"): lambda cluster, node: _added_up(p.padded_requests | {"pods": 1} for p in cluster.pods_on[node]),
+    ("Node", "padded_requested"): lambda cluster, node: _added_up(
+        p.padded_requests | {"pods": 1} for p in cluster.pods_on[node]
+    ),
     ("Node", "position"): lambda cluster, node: cluster.snapshot.nodes.index(node),
     ("Node", "fields"): lambda cluster, node: Frozen({"metadata.name": node.name}),
     ("Pod", "namespace_labels"): lambda cluster, pod: relations.namespace_labels(cluster.snapshot, pod.namespace),
@@ -144,6 +156,7 @@ STRICT = {
     "last": lambda items: items[-1] if items else None,
     "flatten": lambda lists: sum(lists, ()),
     "distinct": lambda items: tuple(item for place, item in enumerate(items) if item not in items[:place]),
+    "sorted": lambda items: tuple(sorted(items)),
     "indices": lambda items: tuple(range(len(items))),
     "matches": matches,
     "starts_with": str.startswith,

@@ -61,7 +61,7 @@ def _failures(policy, variables, node):
         and p.nominated_node == node.name
         and interpret(search.terms["yields_to"], variables | {"nominee": p}) is True
     ]
-    views = [cluster.with_pods(node, [*cluster.pods_on[node], *nominees]), cluster] if nominees else [cluster]
+    views = [cluster.trying(node, added=nominees), cluster] if nominees else [cluster]
     for view in views:
         for rule in sorted(policy.of_kind("filter"), key=lambda rule: STAGES.index(rule.words["stage"])):
             if finals := list(_failing_checks(rule, variables | {"cluster": view, "node": node})):
@@ -184,7 +184,8 @@ def _victims(policy, variables, node):
     rule, cluster = policy.single("preempt"), variables["cluster"]
 
     def fits_beside(pods):
-        return not _failures(policy, variables | {"cluster": cluster.with_pods(node, pods)}, node)
+        view = cluster.trying(node, lifted=[p for p in cluster.pods_on[node] if p not in pods])
+        return not _failures(policy, variables | {"cluster": view}, node)
 
     lifted = [p for p in cluster.pods_on[node] if interpret(rule.terms["may_evict"], variables | {"victim": p}) is True]
     staying = [p for p in cluster.pods_on[node] if p not in lifted]
