@@ -12,6 +12,7 @@ from .reading import identity
 from .resources import amounts, exact
 
 DEFAULT_QUEUE = "default"
+QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name"
 _ROLE = "volcano.sh/task-spec"
 
 

@@ -20,6 +20,7 @@ from .search import required
 from .sharing import fair_shares
 from .sorting import comparable
 
+_NOT_READY = "the gang is not ready"
 _ASSUMED = Note("not_evaluated", "gangs, since the snapshot has no PodGroups: each pod was taken as a job of its own")
 
 
@@ -39,20 +40,22 @@ class Allocator(Generic[R]):
         ranks = {pod: i for i, pod in enumerate(self.placer.sorted([pod for job in active for pod in job.waiting]))}
         self._share()
         self._admit(active)
-        last: list[Pod] = []
+        last: list[tuple[Job, QueueState, list[Pod]]] = []
         lines: dict[QueueState, list[Any]] = {}
         for job in active:
             job.refusal = job.refusal or self._gang("refusal", job.record())
             if job.refusal or not job.queue:
                 yield from self._refuse(job.waiting, job.refusal or "")
                 continue
-            late = {pod for pod in job.waiting if any(self._values("last", pod=pod))}
-            last += late
-            if tasks := deque(sorted(set(job.waiting) - late, key=ranks.__getitem__)):
+            waiting = sorted(job.waiting, key=ranks.__getitem__)
+            is_late = {pod: any(self._values("last", pod=pod)) for pod in waiting}
+            if late := [pod for pod in waiting if is_late[pod]]:
+                last.append((job, job.queue, late))
+            if tasks := deque(pod for pod in waiting if not is_late[pod]):
                 heapq.heappush(lines.setdefault(job.queue, []), self._ticket(job, tasks))
         yield from self._take_turns(lines)
-        for pod in sorted(last, key=lambda pod: (self._key("jobs_by", job=self.jobs.of_pod[pod].record()), ranks[pod])):
-            yield from self._turn(self.jobs.of_pod[pod], deque([pod]), is_late=True)
+        for job, _, late in sorted(last, key=lambda each: self._rank(*each[:2])):
+            yield from filter(None, (self._place_late(job, pod) for pod in late))
 
     def _take_turns(self, lines: dict[QueueState, list[Any]]) -> Iterator[R]:
         keys = {queue: self._key("queues_by", queue=queue.record()) for queue in lines}
@@ -70,7 +73,7 @@ class Allocator(Generic[R]):
             elif len(lines) > 1:
                 keys[queue] = self._key("queues_by", queue=queue.record())
 
-    def _turn(self, job: Job, tasks: deque[Pod], is_late: bool = False) -> Iterator[R]:
+    def _turn(self, job: Job, tasks: deque[Pod]) -> Iterator[R]:
         """Takes from `tasks`, and leaves some only if the job is ready and may have another turn."""
         tried: list[tuple[Decision, R | None]] = []
         is_ready, record = False, job.record()
@@ -84,31 +87,52 @@ class Allocator(Generic[R]):
                 job.failed_roles.add(self.jobs.role[decision.pod])
             record = job.record()
             if decision.node is not None:
-                is_ready = is_late or self._gang("ready", record) is not False
+                is_ready = self._gang("ready", record) is not False
             elif was_searched and self._gang("goes_on", record) is False:
                 break
-        if is_ready or is_late or self._gang("ready", record) is not False:
+        if is_ready or self._gang("ready", record) is not False:
             yield from filter(None, (result for _, result in tried))
         else:
             yield from self._hold_or_undo(job, record, tried, tasks)
 
+    def _place_late(self, job: Job, pod: Pod) -> R | None:
+        """Nothing is undone for such a pod, but it binds only if its job is ready."""
+        job.failed_roles.clear()
+        decision, _ = self._try(job, job.record(), pod)
+        if decision.node is not None:
+            self._count(job, decision, 1)
+            if self._gang("ready", record := job.record()) is False:
+                decision.cause = self._gang("reason", record) or _NOT_READY
+                decision.outcome = "pipeline" if decision.outcome == "pipeline" else "hold"
+        result = self._record(decision)
+        self.placer.commit(decision)
+        return result
+
     def _hold_or_undo(
         self, job: Job, record: Record, tried: list[tuple[Decision, R | None]], untried: deque[Pod]
     ) -> Iterator[R]:
-        holds, reason = self._gang("holds", record), self._gang("reason", record) or "the gang is not ready"
-        first_failure = next((decision.message for decision, _ in tried if decision.node is None), None)
-        cause = reason if holds or not first_failure else f"{reason}; {first_failure}"
+        holds, reason = self._gang("holds", record), self._gang("reason", record) or _NOT_READY
+        failed = next((decision for decision, _ in tried if decision.node is None), None)
+        cause = reason
+        if failed and not holds:
+            cause += f"; {failed.cause or f'{failed.pod.name} found no node: {failed.message}'}"
         for decision, result in reversed(tried):
             if decision.node is not None and not holds:
                 self.placer.undo(decision)
                 self._count(job, decision, -1)
-            if result and job.group.min_member > 1:
-                result.cause = reason if decision.node is None else cause
-            if result and decision.node is not None and not holds:
-                result.outcome, result.node, result.victims = "unschedulable", None, []
-                result.message, result.reasons = cause, (reason,)
-            elif result and decision.node is not None and decision.outcome != "pipeline":
-                result.outcome = "hold"
+            if result is None:
+                continue
+            if decision.node is None:
+                if job.group.min_member > 1:
+                    result.cause = "; ".join(filter(None, (reason, decision.cause)))
+            elif not holds:
+                result.outcome, result.undone_from, result.node = "unschedulable", result.node, None
+                result.victims, result.waits_for = [], []
+                result.cause, result.message, result.reasons = cause, cause, (reason,)
+            elif decision.outcome != "pipeline":
+                result.outcome, result.cause = "hold", reason
+            elif job.group.min_member > 1:
+                result.cause = reason
         yield from filter(None, (result for _, result in tried))
         yield from self._refuse(list(untried), cause, reason)
         untried.clear()
@@ -159,9 +183,7 @@ class Allocator(Generic[R]):
         queues = {queue: queue.record() for queue in self.jobs.queues.values()}
         waiting = [(job, job.queue) for job in active if job.queue and not job.refusal]
         if names:
-            waiting.sort(
-                key=lambda p: (self._key("queues_by", queue=queues[p[1]]), self._key("jobs_by", job=p[0].record()))
-            )
+            waiting.sort(key=lambda pair: self._rank(*pair))
         for job, queue in waiting if rules else ():
             record = job.record()
             for rule in rules:
@@ -196,6 +218,9 @@ class Allocator(Generic[R]):
     def _roles(self, pods: list[Pod]) -> list[str]:
         term = next((rule.terms["role"] for rule in self.rules if "role" in rule.terms), None)
         return [(term and required(self.program, term, self.world.variables(pod=pod, chance=0))) or "" for pod in pods]
+
+    def _rank(self, job: Job, queue: QueueState) -> tuple[Any, ...]:
+        return self._key("queues_by", queue=queue.record()), self._key("jobs_by", job=job.record())
 
     def _ticket(self, job: Job, tasks: deque[Pod]) -> tuple[Any, int, Job, deque[Pod]]:
         return self._key("jobs_by", job=job.record()), next(self._arrivals), job, tasks

@@ -69,12 +69,15 @@ def explain(placer: Placer, workloads: Sequence[Workload], node: str | None = No
 
 def outcome_of(
     world: World, decision: Decision
-) -> tuple[str, str, str | None, str | None, tuple[str, ...], str | None, list[str]]:
+) -> tuple[str, str, str | None, str | None, tuple[str, ...], str | None, list[str], list[str], None]:
     """The fields of an Outcome."""
     node = None if decision.node is None else world.nodes[decision.node].name
     reasons = tuple(sorted(decision.reasons)) if decision.reasons else ()
     victims = [world.pods[row].key for row in decision.preemption.victims] if decision.preemption else []
-    return decision.pod.key, decision.outcome, node, decision.message, reasons, decision.cause, victims
+    awaited = []
+    if decision.outcome == "pipeline" and decision.node is not None:
+        awaited = [pod.key for pod in world.state.summed_pods("releasing", decision.node)]
+    return decision.pod.key, decision.outcome, node, decision.message, reasons, decision.cause, victims, awaited, None
 
 
 def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:
@@ -222,10 +225,8 @@ def _tiers(scheduler: Scheduler, decision: Decision, nodes: list[NodeResult]) ->
     for row in kept.tolist():
         nodes[row].tier = rules[tier_of[row]].name
     sizes = {rule.name: size for rule, size in zip(rules, np.bincount(tier_of[kept]).tolist(), strict=False) if size}
-    is_waiting = decision.outcome == "pipeline" and decision.node is not None
-    awaited = scheduler.world.state.summed_pods("releasing", decision.node or 0) if is_waiting else []
     better = _ahead_of_winner(scheduler, decision, kept) if len(sizes) > 1 else None
-    return TierResult(decision.tier.name, sizes, better or [], [pod.key for pod in awaited])
+    return TierResult(decision.tier.name, sizes, better or [])
 
 
 def _preemption(scheduler: Scheduler, decision: Decision, attempt: Preemption) -> PreemptionResult:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..cluster.model import GROUP_ANNOTATION, Pod, PodGroup, Queue
-from ..cluster.volcano import DEFAULT_QUEUE
+from ..cluster.volcano import DEFAULT_QUEUE, QUEUE_ANNOTATION
 from ..core.frozen import EMPTY, Frozen, Record
 from .state import NOWHERE
 from .world import World
 
-QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name"
 _NO_TASKS = {"placed": 0, "pipelined": 0, "pending": 0, "requestless": 0}
 
 
@@ -101,7 +100,8 @@ class Jobs:
             elif pod in asked or not (pod.terminating or pod.phase == "Unknown"):
                 is_pending = pod in asked or (not pod.node_name and world.state.node_of[world.row_of(pod)] == NOWHERE)
                 job.count(pod, self.role[pod], "pending" if is_pending else "placed")
-                job.waiting += [pod] * is_pending
+                if is_pending:
+                    job.waiting.append(pod)
                 if job.queue:
                     _add(job.queue.requested, pod, 1)
 

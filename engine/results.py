@@ -132,6 +132,8 @@ class Outcome:
     reasons: tuple[str, ...]  # the message's, without their counts
     cause: str | None  # where that is the job or its queue, not the nodes
     victims: list[str]
+    waits_for: list[str]  # the terminating pods on a pipelined pod's node
+    undone_from: str | None  # the node that it had before its job was undone
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,6 @@ class TierResult:
     scored: str
     sizes: dict[str, int]  # the feasible nodes of each tier that has any
     better_nodes: list[str]  # in later tiers, yet ahead of the winner if all are scored together
-    waits_for: list[str]  # the terminating pods on a pipelined pod's node
 
 
 @dataclass

@@ -12,6 +12,8 @@ from .filters import condition, holds
 from .memos import Variables
 from .program import Program
 
+TIER_FILTER = "tier"
+
 
 class Tiers:
     def __init__(self, rules: list[Rule], program: Program) -> None:
@@ -25,7 +27,7 @@ class Tiers:
         for further in self.conditions[:-1]:
             taken = Term("or", BOOL, further.span, (taken, further))
         terms = {"require": taken, "reason": const("node(s) were in no tier", TEXT, last.span)}
-        return Rule(replace(last.block, name="tier"), terms)
+        return Rule(replace(last.block, name=TIER_FILTER), terms)
 
     def first(self, variables: Variables, rows: Array) -> tuple[Rule, Array]:
         """The first tier that has any of these feasible nodes, and those that it has."""

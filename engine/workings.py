@@ -1,7 +1,6 @@
 """Every rule's arithmetic on one node."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
@@ -16,8 +15,9 @@ from .inspection import Inspector, one_row
 from .near_misses import ORDERINGS
 from .results import Step, Working
 from .scores import Ranking, Scored
-from .tiers import Tiers
+from .tiers import TIER_FILTER, Tiers
 from .tracing import Tracer, labelled
+from .trials import NO_ROWS
 
 
 def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:
@@ -25,6 +25,10 @@ def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], ro
     ranking, world = decision.ranking, scheduler.world
     if scheduler.tiers and decision.feasible[row]:
         at = Inspector(scheduler.program, one_row(decision.variables, row))
+        # The tier is what decides here, so the checks that passed get a line each.
+        found = [working for working in found if working.rule != TIER_FILTER]
+        for step in (step for working in found for step in working.steps):
+            step.steps = []
         found += _tiers(scheduler.tiers, at, scheduler.tiers.of_every_node(decision.variables)[row])
     if row in decision.broken:
         rule, fault = decision.broken[row]
@@ -55,21 +59,10 @@ def _filters(scheduler: Scheduler, decision: Decision, verdicts: list[Array], ro
         pairs = zip(scheduler.filters, verdicts, strict=True)
         return [_filter(one, one.verdicts[codes[row]], decision, row) for one, codes in pairs]
 
-    with _with_nominees(scheduler, decision, row):
+    with scheduler.world.state.trial(NO_ROWS, {pod: node for pod, node in decision.nominees.items() if node == row}):
         if decision.feasible[row] or any(one.failing(decision.variables)[row] for one in scheduler.filters):
             return worked()
     return worked()
-
-
-@contextmanager
-def _with_nominees(scheduler: Scheduler, decision: Decision, row: int) -> Iterator[None]:
-    state, pods = scheduler.world.state, [pod for pod, node in decision.nominees.items() if node == row]
-    for pod in pods:
-        state.place(pod, row)
-    try:
-        yield
-    finally:
-        state.lift(np.array(pods, np.intp))
 
 
 def place_of(rule: Rule, key: str) -> str:

@@ -30,7 +30,9 @@ def decision_document(decision: "Explanation") -> Json:
         "outcome": decision.outcome,
         "node": decision.node,
         "message": decision.message,
+        "cause": decision.cause,
         "victims": decision.victims,
+        "waits_for": decision.waits_for,
         **_notes(decision.notes),
     }
     if decision.nodes is not None:
@@ -55,7 +57,9 @@ def simulation_document(simulation: "Simulation", warnings: Sequence[Diagnostic]
             "node": p.node,
             "examined": p.examined,
             "message": p.message,
+            "cause": p.cause,
             "victims": list(p.victims),
+            "waits_for": p.waits_for,
         }
         for p in simulation.placements
     ]

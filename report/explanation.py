@@ -14,6 +14,7 @@ from .workings import workings_lines
 
 MOST_IN_FULL, MOST_IN_BRIEF, MOST_RANKED, MOST_REJECTIONS, MOST_NOTES = 2, 6, 4, 8, 3
 BAR = 8
+_NOT_BOUND = {"pipeline": "pipelined", "hold": "held but not bound"}
 _NOTE_HEADINGS = {
     "not_evaluated": ("not evaluated: ", "yellow"),
     "simulation": ("simulation only: ", "magenta"),
@@ -36,6 +37,8 @@ def context(now: int, is_sample: bool) -> str:
 def explanations_lines(decisions: Sequence[Explanation], source: str, width: int) -> Iterator[Text]:
     """The first decision and the first failure in full, and a line or so for the rest."""
     in_full = [decision for decision in decisions if decision.nodes is not None]
+    if any(decision.node is None and not decision.undone_from for decision in in_full):
+        in_full = [decision for decision in in_full if not decision.undone_from]  # they only share another's failure
     shown = in_full[:1] + sorted(in_full[1:], key=lambda decision: decision.node is not None)[: MOST_IN_FULL - 1]
     if len(decisions) > 1:
         yield from fitted(_overview(decisions, width), width)
@@ -54,6 +57,9 @@ def _overview(decisions: Sequence[Explanation], width: int) -> Iterator[Text]:
         )
     )
     yield from whereabouts(decision.node for decision in decisions)
+    for outcome, words in _NOT_BOUND.items():
+        if pods := [decision.pod for decision in decisions if decision.outcome == outcome]:
+            yield line(f"  {words}: {some(pods)}")
     if unplaced:
         yield line(f"  unplaced: {some(unplaced)}")
     if victims := [victim for decision in decisions for victim in decision.victims]:
@@ -78,8 +84,9 @@ def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
     yield from _headline(decision, source, width)
     yield from _certainty(decision, width)
     if decision.workings:
-        if decision.lead and decision.workings.node.total is not None and (decision.tied == 1 or decision.lead.margin):
-            yield line("  ", _lead(decision.lead))
+        lead = decision.lead if decision.node else None
+        if lead and decision.workings.node.total is not None and (decision.tied == 1 or lead.margin):
+            yield line("  ", _lead(lead))
         yield line()
         yield from list(workings_lines(decision.workings, width))[:-1]
         if preemption := list(_preemption_on(decision, decision.workings.node.name)):
@@ -106,7 +113,8 @@ def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
     ]
     if decision.outcome == "preempt":
         answer.append(f", evicting {some(decision.victims)}")
-    answer += [{"pipeline": ", pipelined", "hold": ", held but not bound"}.get(decision.outcome, "")]
+    if decision.outcome in _NOT_BOUND:
+        answer.append(f", {_NOT_BOUND[decision.outcome]}")
     examined = statuses.total() - statuses["unexamined"]
     nodes = f"{examined:,} examined nodes" if statuses["unexamined"] else counted(examined, "node")
     facts = " · ".join(filter(None, [f"{statuses['feasible']:,} of {nodes} fit", f"policy {decision.policy}", source]))
@@ -120,16 +128,20 @@ def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
 def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
     if decision.cause:
         yield line("  ", (decision.cause, "bold yellow"))
+    if decision.undone_from:
+        yield line(f"  it had room on {decision.undone_from}, and gave that back when its job was undone")
     if decision.current_node:
         yield line(f"  it is on {decision.current_node} now; this is where it would go if it were pending")
     if decision.tied > 1 and decision.node:
         yield line(
             "  ", (f"best of {decision.tied:,} tied", "yellow"), ": first by name here, at random in a real scheduler"
         )
-    if decision.sample:
+    if decision.sample and decision.node:
         yield from _sample(decision.sample, len(decision.nodes or ()))
-    if decision.tiers:
+    if decision.tiers and decision.node:
         yield from _tiers(decision.tiers)
+    if decision.waits_for:
+        yield line(f"  waits for terminating pods: {some(decision.waits_for)}")
     yield from note_lines(decision.notes, width)
 
 
@@ -140,8 +152,6 @@ def _tiers(tiers: TierResult) -> Iterator[Text]:
     yield line(f"  tiers: {', then '.join(sizes)}")
     if tiers.better_nodes:
         yield line(f"  would score higher, but lost by tier: {some(tiers.better_nodes)}")
-    if tiers.waits_for:
-        yield line(f"  waits for terminating pods: {some(tiers.waits_for)}")
 
 
 def _sample(sample: Sample, size: int) -> Iterator[Text]:
@@ -165,7 +175,7 @@ def note_lines(notes: Sequence[Note], width: int) -> Iterator[Text]:
 def _ranking(decision: Explanation, width: int) -> Iterator[Text]:
     """Only the rules on which the top nodes differ get a column, as many as fit."""
     top = decision.ranked[:MOST_RANKED]
-    if not top:
+    if not top or decision.node is None:
         return
     scores = {rule: [node.scores.get(rule) for node in top] for rule in decision.weights}
     spread = {rule: max(v or 0 for v in values) - min(v or 0 for v in values) for rule, values in scores.items()}
@@ -189,7 +199,10 @@ def _ranking(decision: Explanation, width: int) -> Iterator[Text]:
             (shortened(f"  {'the same on each' if len(top) > 1 else 'from'}: {', '.join(alike)}", 2 * width), "dim")
         )
     if decision.tied == 1:
-        yield line("  ", _lead(decision.lead) if decision.lead else f"{top[0].name} is the only candidate.")
+        alone = (
+            f"node in tier {decision.tiers.scored}" if decision.tiers and len(decision.tiers.sizes) > 1 else "candidate"
+        )
+        yield line("  ", _lead(decision.lead) if decision.lead else f"{top[0].name} is the only {alone}.")
 
 
 def _score_cell(values: Sequence[float | None], place: int, weight: int) -> Part:
@@ -215,7 +228,7 @@ def _lead(lead: Lead) -> str:
 
 def _preemption(decision: Explanation) -> Iterator[Text]:
     attempt = decision.preemption
-    if attempt is None:
+    if attempt is None or decision.node is None:
         return
     yield line(f"  Preemption would work on {counted(attempt.candidate_count, 'node')}. {_why_this_node(attempt)}")
     yield from table([[each.node, f"evicts {some(each.victims)}"] for each in attempt.candidates], "    ")
@@ -271,7 +284,7 @@ def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
     yield from lines
     if len(ordered) > MOST_REJECTIONS:
         yield line(f"    and {counted(len(ordered) - MOST_REJECTIONS, 'more reason')}, which -o json lists")
-    if decision.message and decision.node is None and decision.message != decision.cause:
+    if decision.message and decision.node is None and decision.message not in (decision.cause or ""):
         yield line()
         yield line(("  " + shortened(decision.message, 600), "dim"))
 
