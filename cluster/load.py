@@ -48,10 +48,21 @@ def load_workloads(arguments: Sequence[str], snapshot: Snapshot) -> tuple[Snapsh
                 wanted.update(_manifests(argument, read))
                 objects.found |= read.found
                 objects.warnings += read.warnings
-        result = joined(snapshot, objects)
-        add_usage(result, objects)
-        workloads = _expand(wanted, result)
-        _take_out(workloads, result)
+        return _with_workloads(wanted, objects, snapshot)
+
+
+def add_workloads(objects: Objects, snapshot: Snapshot) -> tuple[Snapshot, list[Workload]]:
+    """As `load_workloads`, for objects that are already read."""
+    return _with_workloads(dict(_manifests("", objects)), objects, snapshot)
+
+
+def _with_workloads(
+    wanted: dict[tuple[type, str, str], Found[Any] | Pod], objects: Objects, snapshot: Snapshot
+) -> tuple[Snapshot, list[Workload]]:
+    result = joined(snapshot, objects)
+    add_usage(result, objects)
+    workloads = _expand(wanted, result)
+    _take_out(workloads, result)
     return result, workloads
 
 

@@ -139,8 +139,9 @@ def operation(term: Term) -> Callable[..., Any] | None:
 
 def apply(function: Callable[..., Any], term: Term, values: Sequence[Any]) -> Any:
     """Runs an operation, or spreads a fault or else missing."""
-    if any(value is None or value.__class__ is Fault for value in values):
-        return next((value for value in values if value.__class__ is Fault), None)
+    flawed = [value for value in values if value is None or value.__class__ is Fault]
+    if flawed:
+        return next(filter(None, flawed), None)
     try:
         return function(*values)
     except (ArithmeticError, ValueError, IndexError) as error:

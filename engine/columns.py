@@ -55,7 +55,7 @@ class Column:
 
     def take(self, rows: Array) -> "Column":
         flaw = None if self.flaw is None else unless_clean(self.flaw[rows])
-        return Column(self.data[rows], flaw, self.bound, self.pool)
+        return Column(self.data.take(rows), flaw, self.bound, self.pool)
 
     def flawed(self, flaw: Array | None) -> "Column":
         return self if flaw is None else Column(self.data, worst(self.flaw, flaw), self.bound, self.pool)
@@ -173,7 +173,7 @@ class Pool:
             held[self._holders.get(key, [])] = True
             return Column(held)
 
-        found: Array = self.derived(("have", key), build).data[codes]
+        found: Array = self.derived(("have", key), build).data.take(codes)
         return found
 
     def _entries(self, key: str, default: int | None, type: Type) -> Column:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..core.frozen import Frozen
 from ..dsl.operations import ZERO_DIVISOR, apply, fault, operation
 from ..dsl.terms import Fault, Term
 from ..dsl.types import BOOL, NODE
@@ -65,15 +66,33 @@ class Compiler:
                 return lambda frame: branches.is_missing(args[0](frame))
             case "field":
                 return self._field(term, args[0])
+            case "member":
+                return self._member(term, args[0])
             case "domain":
                 return lambda frame: self.world.domains(args[0](frame), args[1](frame), frame.size)
             case "item" if term.args[0].op == "select":
                 return self._written_item(term, scope, *args)
         if binary_kernel(term):
             run, (left, right) = self.binary(term), args
+            if term.args[1].op == "const":
+                constant = term.args[1].value
+                return lambda frame: run(left(frame), constant)
             return lambda frame: run(left(frame), right(frame))
         strict = self._strict(term)
+        if term.op in ("amount", "lookup"):
+            return _entry(args[0], args[1], 0 if term.op == "amount" else None, strict)
+        if len(args) == 1:
+            return lambda frame: strict([args[0](frame)])
         return lambda frame: strict([arg(frame) for arg in args])
+
+    def _member(self, term: Term, base: Code) -> Code:
+        name, strict = term.value, self._strict(term)
+
+        def run(frame: Frame) -> Value:
+            record = base(frame)
+            return record.get(name) if record.__class__ is Frozen else strict([record])
+
+        return run
 
     def binary(self, term: Term) -> Callable[[Value, Value], Value]:
         """An operation on two numbers or two booleans."""
@@ -190,6 +209,18 @@ class Compiler:
             return strict([whole(frame), place])
 
         return run
+
+
+def _entry(holder: Code, key: Code, default: int | None, strict: Callable[[list[Value]], Value]) -> Code:
+    def run(frame: Frame) -> Value:
+        mapping, name = holder(frame), key(frame)
+        return (
+            mapping.get(name, default)
+            if mapping.__class__ is Frozen and name.__class__ is str
+            else strict([mapping, name])
+        )
+
+    return run
 
 
 def _constant(value: Value) -> Code:

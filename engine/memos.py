@@ -134,7 +134,10 @@ class Memo:
             entry.sources, entry.across_nodes, entry.seen = [None], False, None
             return
         value, entry.sources, across_nodes = self._run(entry, self.rows, self.size)
-        entry.value, entry.across_nodes = collapsed(value), across_nodes or self.rows is None
+        entry.value = (
+            value if entry.value.__class__ is Column else collapsed(value)
+        )  # what varied once mostly will again
+        entry.across_nodes = across_nodes or self.rows is None
         can_watch = entry.across_nodes and None not in entry.sources
         entry.seen = [source.value for source in entry.sources if source] if can_watch else None
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_WATCHED = 2048  # up to so many pods that add something, it is quicker to watch them than the changed nodes
 _ANYWHERE = -2
+_LISTS_OF_PODS = ("pods", "added_pods", "lifted_pods")
 
 
 def share_of_a_pod(program: "Program", term: Term) -> tuple[str, Term] | None:
@@ -32,7 +33,7 @@ def share_of_a_pod(program: "Program", term: Term) -> tuple[str, Term] | None:
     pods, guard, body = each.args
     if (
         pods.op != "field"
-        or pods.value != "pods"
+        or pods.value not in _LISTS_OF_PODS
         or pods.args[0].op != "var"
         or (term.op == "count" and body.op != "var")
     ):
@@ -119,4 +120,6 @@ def pod_sum(
                 return None
             shares.data[bound] = at_home.data
     summed = PodSum(term.op, state, shares.data, homes)
+    if term.args[0].args[0].value != "pods" and len(summed.members):
+        return None  # the other lists have no running totals, but they too stay at nothing if no pod adds anything
     return summed if summed.bound < EXACT_IN_FLOAT and summed.catch_up() else None

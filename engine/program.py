@@ -72,6 +72,8 @@ class Unit:
         return memo.entries.get(key) or memo.add(key, variables)
 
     def evaluate(self, variables: Variables, size: int) -> Value:
+        if self.memo is None:
+            return self.code(Frame(size, variables))
         rows: Value = variables[self.row_variable] if self.row_variable else None
         if (not self.row_variable or (rows.__class__ is Column and rows.flaw is None)) and (
             entry := self.entry(variables)
@@ -101,6 +103,7 @@ class Program:
     def __init__(self, world: World, simplifier: Simplifier) -> None:
         self.world, self.simplifier, self.reads = world, simplifier, Reads()
         self.needs: Callable[[Term], Needs] = cache(self._needs)
+        self.watcher: Callable[[Term, Variables, int], None] | None = None  # told of each evaluation
         self._varied: set[str] = set()
         self._units: dict[Term, Unit] = {}
 
@@ -111,6 +114,8 @@ class Program:
 
     def evaluate(self, term: Term, variables: Variables, size: int = 1) -> Value:
         """Call this under `raising_float_errors`."""
+        if self.watcher:
+            self.watcher(term, variables, size)
         return (self._units.get(term) or self.unit(term)).evaluate(variables, size)
 
     def is_by_turn(self, term: Term) -> bool:

@@ -12,7 +12,7 @@ from ..dsl.policy import Rule, SortKey
 from ..dsl.terms import Fault, Term, const
 from ..dsl.types import BOOL, FLOAT, INT, Number
 from .branches import choose
-from .columns import MISSING, Array, Column, Value, as_column, take, value_at
+from .columns import MISSING, Array, Column, Value, as_column, take
 from .compiler import Compiler
 from .filters import holds
 from .memos import Entry, Variables
@@ -23,17 +23,24 @@ from .sorting import first_rows
 class Broken(Exception):
     """An expression overflowed or divided by zero on some of the nodes being scored."""
 
-    def __init__(self, rule: Rule, value: Value, rows: Array) -> None:
-        super().__init__(rule.name)
-        self.faults: dict[int, tuple[Rule, Fault]] = {row: (rule, value_at(value, row)) for row in rows.tolist()}
+    def __init__(self, faults: dict[int, tuple[Rule, Fault]]) -> None:
+        super().__init__(faults)
+        self.faults = faults
 
 
 def sound(value: Value, rule: Rule, rows: Array) -> Value:
-    if value.__class__ is Fault:
-        raise Broken(rule, value, rows)
-    if value.__class__ is Column and value.flaw is not None and len(failed := rows[value.flaw[rows] > MISSING]):
-        raise Broken(rule, value, failed)
+    """Raises Broken if a value for every node has a fault on one of `rows`."""
+    if value.__class__ is Fault or (value.__class__ is Column and value.flaw is not None):
+        _check(take(value, rows), rule, rows)
     return value
+
+
+def _check(value: Value, rule: Rule, rows: Array) -> None:
+    """The same, for a value that holds `rows` alone."""
+    if value.__class__ is Fault:
+        raise Broken(dict.fromkeys(rows.tolist(), (rule, value)))
+    if value.__class__ is Column and value.flaw is not None and len(failed := np.flatnonzero(value.flaw > MISSING)):
+        raise Broken({int(rows[place]): (rule, value.at(place)) for place in failed})
 
 
 @dataclass(slots=True)
@@ -177,7 +184,7 @@ class Scorer:
             for score, entry in plan.live:
                 raw = entry and entry.memo.current(entry)
                 scored.append(Scored(score, raw, score.weighted(raw, rows)) if entry else score.run(variables, rows))
-        totals = take(self._total(plan.fixed_total, scored, rows), rows)
+        totals = self._total(plan.fixed_total, scored, rows)
         winner = int(totals.data.argmax()) if totals.__class__ is Column else 0
         ranking = Ranking(rows, totals, winner, plan.fixed + scored, variables)
         if plan.tiebreaks:
@@ -196,7 +203,7 @@ class Scorer:
             # Floats are added in the policy's order.
             is_addable = self._is_whole or scored.weighted is None or not live
             (fixed if is_fixed and is_addable and _is_small(scored.weighted) else live).append(scored)
-        plan.fixed, plan.fixed_total = fixed, self._total(0, fixed, rows)
+        plan.fixed, plan.fixed_total = fixed, self._total(0, fixed, self.program.world.all_nodes.data)
         plan.live = [(each.score, each.score.plain_entry(variables)) for each in live]
         plan.tiebreaks = [rule for rule in self.tiebreaks if self._may_apply(rule, variables)]
         return live
@@ -205,12 +212,17 @@ class Scorer:
         return "when" not in rule.terms or self.program.settled(rule.terms["when"], variables) is not False
 
     def _total(self, total: Value, scored: list[Scored], rows: Array) -> Value:
+        """For `rows` alone. A few are picked out before adding, and most of the nodes after."""
+        is_few = len(rows) * 4 < self.size
+        total = take(total, rows) if is_few else total
         for each in scored:
-            if (value := each.weighted) is not None:
+            if (value := take(each.weighted, rows) if is_few else each.weighted) is not None:
                 if value.__class__ is Column and value.flaw is not None:
                     value = Column(np.where(value.flaw, 0, value.data), None, value.bound)
-                total = sound(self._plus[each.score](total, value), each.score.rule, rows)
-        return total
+                total = self._plus[each.score](total, value)
+                if total.__class__ is not Column or total.flaw is not None:
+                    _check(total if is_few else take(total, rows), each.score.rule, rows)
+        return total if is_few else take(total, rows)
 
     def _break_ties(self, ranking: Ranking, rules: list[Rule]) -> None:
         def value_of(term: Term, rule: Rule, rows: Array) -> Value:

@@ -65,15 +65,15 @@ class Search:
     def walk(self, variables: Variables, feasible: Array, eligible: Array | None) -> Walk:
         """`eligible` marks the nodes that `narrow` filters leave, if they cut any."""
         wanted, start = self._plan(variables)
-        kept = feasible.nonzero()[0]
-        if len(kept) <= wanted:
+        if wanted >= len(feasible) or np.count_nonzero(feasible) <= wanted:
             examined = len(feasible) if eligible is None else int(np.count_nonzero(eligible))
             self._move(start, examined, stopped=False)
-            return Walk(kept, examined)
+            return Walk(feasible.nonzero()[0], examined)
         self._sort(variables)
         order = np.concatenate((self._order[start:], self._order[:start]))
         order = order if eligible is None else order[eligible[order]]
-        found = feasible[order].nonzero()[0]
+        found = feasible.take(order[: 2 * wanted]).nonzero()[0]  # mostly far enough
+        found = found if len(found) > wanted else feasible.take(order).nonzero()[0]
         examined = int(found[wanted])  # the walk ends on meeting one more than it wants
         self._move(start, examined, stopped=True)
         kept = order[found[:wanted]]

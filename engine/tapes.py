@@ -57,9 +57,9 @@ class Tape:
         r = loaded.copy()
         if rows is not None:
             for register in self.columns:
-                r[register] = r[register][rows]
+                r[register] = r[register].take(rows)
         for register, ledger in self.ledgers:
-            r[register] = (ledger if rows is None else ledger[rows]).astype(np.float64)
+            r[register] = (ledger if rows is None else ledger.take(rows)).astype(np.float64)
         try:
             for function, a, b, out in self.steps:
                 r[out] = function(r[a]) if b < 0 else function(r[a], r[b])
