@@ -45,33 +45,33 @@ def _key(key: str) -> str:
 
 
 @cache
-def _shipped(name: str) -> Policy:
+def shipped_policy(name: str) -> Policy:
     return load_shipped(name)
 
 
 def shipped_default(policy: str, param: str) -> Any:
-    return _shipped(policy).params[param].value
+    return shipped_policy(policy).params[param].value
 
 
 def _files(policy: Policy) -> list[str]:
     return [module.name for module in [*policy.module.ancestors, policy.module]]
 
 
-def _title(rule: Rule) -> str:
+def block_title(rule: Rule) -> str:
     return rule.kind if rule.name == rule.kind else f"{rule.kind} {_key(rule.name)}"
 
 
 def _inherited(draft: Draft, parents: list[str]) -> tuple[list[Rule], dict[str, Param]]:
     """The blocks, in order, and the params that extending `parents` brings."""
-    base = _shipped(draft.base)
+    base = shipped_policy(draft.base)
     rules: dict[str, Rule] = {}
     params: dict[str, Param] = {}
     for parent in parents:
         # The base already holds most files, and loading one takes a while.
-        holder = base if parent in _files(base) else _shipped(parent)
+        holder = base if parent in _files(base) else shipped_policy(parent)
         module = next(module for module in [holder.module, *holder.module.ancestors] if module.name == parent)
         family = [*module.ancestors, module]
-        rules |= {_title(rule): rule for rule in holder.rules if rule.block.module in family}
+        rules |= {block_title(rule): rule for rule in holder.rules if rule.block.module in family}
         params |= {name: param for name, param in holder.params.items() if param.definition.module in family}
     return list(rules.values()), params
 
@@ -80,10 +80,10 @@ def _around_base(draft: Draft) -> list[str]:
     """A file reached twice counts at its first place, so those whose filters run early go ahead of the base."""
 
     def filter_order(parents: list[str]) -> list[str]:
-        titles = [_title(rule) for rule in _inherited(draft, parents)[0] if _is_ordered(rule)]
+        titles = [block_title(rule) for rule in _inherited(draft, parents)[0] if _is_ordered(rule)]
         return [title for title in titles if title not in draft.switched_off]
 
-    in_base, wanted = _files(_shipped(draft.base)), filter_order(draft.policies)
+    in_base, wanted = _files(shipped_policy(draft.base)), filter_order(draft.policies)
     filtering = [name for name in draft.policies if filter_order([name])]
     for count in range(len(filtering) + 1):
         ahead = filtering[:count]
@@ -101,16 +101,16 @@ def _is_ordered(rule: Rule) -> bool:
 def _text(draft: Draft, parents: list[str]) -> str:
     rules, params = _inherited(draft, parents)
     paragraphs = [
-        [f"policy {_policy_name(draft.scheduler_name or draft.span.text or draft.base)}", *_extends(parents)],
+        [f"policy {policy_name(draft.scheduler_name or draft.span.text or draft.base)}", *_extends(parents)],
         list(_settings(draft, params)),
-        [f"drop {_title(rule)}" for rule in rules if _title(rule) in draft.switched_off],
+        [f"drop {block_title(rule)}" for rule in rules if block_title(rule) in draft.switched_off],
         list(_overrides(draft, rules)),
         *_notes(draft.notes, {rule.name for rule in rules if rule.kind == "note"}),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _policy_name(scheduler_name: str) -> str:
+def policy_name(scheduler_name: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_.-]", "_", scheduler_name)
     return name if _NAME.match(name) else f"_{name}"
 
@@ -129,7 +129,7 @@ def _settings(draft: Draft, params: dict[str, Param]) -> Iterator[str]:
     bare_names = [param.definition.name for param in params.values()]
     for qualified, value in draft.settings.items():
         param = params[qualified]
-        if value is None or _comparable(value) == _comparable(param.value):
+        if value is None or comparable(value) == comparable(param.value):
             continue
         name = param.definition.name if bare_names.count(param.definition.name) == 1 else qualified
         line = f"set {name} = {literal(value)}"
@@ -138,18 +138,18 @@ def _settings(draft: Draft, params: dict[str, Param]) -> Iterator[str]:
         yield line
 
 
-def _comparable(value: object) -> object:
+def comparable(value: object) -> object:
     if isinstance(value, Mapping):
-        return {key: _comparable(item) for key, item in value.items() if item is not None}
-    return [_comparable(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: comparable(item) for key, item in value.items() if item is not None}
+    return [comparable(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _overrides(draft: Draft, rules: list[Rule]) -> Iterator[str]:
     for rule in rules:
-        for key, value in draft.overrides.get(_title(rule), {}).items():
+        for key, value in draft.overrides.get(block_title(rule), {}).items():
             inherited = rule.terms[key]
             if not (inherited.op == "const" and inherited.value == value):
-                yield f"override {_title(rule)} {{ {key}: {literal(value)} }}"
+                yield f"override {block_title(rule)} {{ {key}: {literal(value)} }}"
 
 
 def _notes(notes: list[Note], taken: set[str]) -> Iterator[list[str]]:

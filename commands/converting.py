@@ -1,0 +1,53 @@
+"""Commands that turn native configs into policies, and back."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from .options import Settings, warn
+
+
+class Target(StrEnum):
+    KUBE = "kube"
+    EKS = "eks"
+    KOORDINATOR = "koordinator"
+    VOLCANO = "volcano"
+
+
+def register(app: typer.Typer) -> None:
+    app.command("import")(import_config)
+    app.command("export")(export_policy)
+
+
+def import_config(
+    config: Annotated[str, typer.Argument(help="A scheduler config, a ConfigMap that holds one, or -.")],
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help="Which, if the config has several.")] = None,
+) -> None:
+    """Print a scheduler's config as a policy."""
+    from ..tools import converting
+
+    text, warnings = converting.import_config(config, profile)
+    warn(warnings)
+    print(text, end="")
+
+
+def export_policy(
+    policy: Annotated[str, typer.Argument(help="A shipped name, a policy file, a scheduler config, or -.")],
+    target: Annotated[Target | None, typer.Option("--to", help="The scheduler. Default: the project's target.")] = None,
+    settings: Settings = None,
+    merge: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write into this config, and keep its other settings.")
+    ] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The profile's schedulerName. Default: the policy's name.")
+    ] = None,
+) -> None:
+    """Print a policy as a scheduler's config, or name each line that the scheduler cannot run."""
+    from ..tools import converting
+
+    result = converting.export_policy(policy, target, settings or (), merge, profile)
+    warn(result.warnings + result.obstacles)
+    if result.obstacles:
+        raise typer.Exit(1)
+    print(result.text, end="")
