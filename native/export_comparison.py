@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ..dsl.policy import Policy, Rule
-from ..dsl.terms import Term
+from ..dsl.terms import Term, const
+from ..dsl.types import BOOL
 
 Levels = Mapping[str, int]  # loop variables go by depth, since their names differ from one loading to the next
 
@@ -75,8 +76,11 @@ def keyed_terms(rule: Rule) -> dict[str, Term]:
     terms = rule.terms | {f"{key} {n}": each.term for key, keys in rule.orders.items() for n, each in enumerate(keys)}
     if rule.loop:
         # Inside a loop over the list, the block's own variable goes by depth too.
-        items, variable = rule.loop
-        terms = {key: Term("each", term.type, term.span, (items, term), variable.value) for key, term in terms.items()}
+        (items, variable), always = rule.loop, const(True, BOOL, rule.span)
+        terms = {
+            key: Term("each", term.type, term.span, (items, always, term), variable.value)
+            for key, term in terms.items()
+        }
     return terms | {f"{key} {part.name}": term for part in rule.parts for key, term in keyed_terms(part).items()}
 
 

@@ -95,16 +95,19 @@ class Obstacles:
 
     def _report_fork(self, read_back: Policy, rule: Rule, fork: Fork) -> None:
         ours, theirs, title = fork.trail[-1], fork.theirs, block_title(rule)
-        if ours.op == theirs.op == "param" and ours.value == theirs.value and ours.value in self.policy.params:
-            self.add_param(
-                ours.value, f"it would run with {show(theirs.args[0].value, theirs.type)}", _is_simulated(rule)
-            )
+        own = [index for index, term in enumerate(fork.trail) if term.span.source not in self._shipped]
+        # A param's type can change the operations around it, so in shipped text they may part above it.
+        params = [term for term in ([ours] if own else ours.walk()) if term.op == "param"]
+        read_as = {term.value: term.args[0] for term in theirs.walk() if term.op == "param"}
+        if changed := [t.value for t in params if t.value in read_as and t.args[0].value != read_as[t.value].value]:
+            for name in changed:
+                mend = f"it would run with {show(read_as[name].value, read_as[name].type)}"
+                self.add_param(name, mend, _is_simulated(rule))
         elif theirs.op != "param" and theirs.span.source is read_back.module.document.source:
             line = theirs.span.source.line_span(theirs.span.line).text
             dropped = next((span for block, span in reversed(self.policy.dropped) if block.kind == "score"), None)
             self.add(f"{self.scheduler} would run `{title}` differently", dropped, f"to do the same, add `{line}`")
         else:
-            own = [index for index, term in enumerate(fork.trail) if term.span.source not in self._shipped]
             last = own[-1] if own else len(fork.trail) - 1
             names = [term.value for term in fork.trail[:last] if term.op == "named" and term.value]
             what = f"`{names[-1]}`, which `{title}` reads" if names else f"`{title}`"

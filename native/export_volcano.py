@@ -17,14 +17,7 @@ def write_config(config: Data, intent: Intent) -> None:
     wanted = _wanted_plugins(intent)
     tiers = [tier.get("plugins") or [] for tier in config.get("tiers") or ()] or _fresh_tiers(wanted)
     tiers = [[entry for entry in tier if entry["name"] in wanted or _may_idle(entry["name"], intent)] for tier in tiers]
-    tier, index = tiers[0], 0
-    for name in wanted:
-        places = [(each, at) for each in tiers for at, entry in enumerate(each) if entry["name"] == name]
-        if places:
-            tier, index = places[0]
-        else:
-            tier.insert(index, {"name": name})
-        index += 1
+    _insert_absent(tiers, wanted)
     for entry in (entry for tier in tiers for entry in tier if entry["name"] in PLUGINS):
         update(entry, _switches(entry["name"], intent))
         if entry["name"] in wanted and entry["name"] in _ARGUMENTS:
@@ -53,6 +46,17 @@ def _fresh_tiers(wanted: list[str]) -> list[list[Data]]:
     """As Volcano's own config has them."""
     first = list(takewhile(_FIRST_TIER.__contains__, wanted))
     return [[{"name": name} for name in names] for names in ([*first, "conformance"], wanted[len(first) :])]
+
+
+def _insert_absent(tiers: list[list[Data]], wanted: list[str]) -> None:
+    """Each goes just ahead of the one that follows it, so that those that vote on admission tend to share a tier."""
+    tier, index = tiers[-1], len(tiers[-1])
+    for name in reversed(wanted):
+        places = [(each, at) for each in tiers for at, entry in enumerate(each) if entry["name"] == name]
+        if places:
+            tier, index = places[0]
+        else:
+            tier.insert(index, {"name": name})
 
 
 def _may_idle(name: str, intent: Intent) -> bool:

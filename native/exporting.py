@@ -33,6 +33,10 @@ _MENDS = {
         param: f"Volcano takes this only as its flag `{flag}`: set that, and export without this line"
         for param, flag in _VOLCANO_FLAGS.items()
     },
+    **dict.fromkeys(
+        ("queue overcommit", "queue proportion_enqueue"),
+        "only Volcano runs this, and only with `overcommit` and `proportion` in one tier",
+    ),
     "score NodeResourcesAllocatable": "that plugin is in scheduler-plugins, and not in a stock scheduler",
     **dict.fromkeys(("filter LoadAwareScheduling", "score LoadAwareScheduling"), "export with `--to koordinator`"),
 }

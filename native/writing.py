@@ -145,7 +145,7 @@ def comparable(value: object) -> object:
 
 
 def _overrides(draft: Draft, rules: list[Rule]) -> Iterator[str]:
-    for rule in rules:
+    for rule in (rule for rule in rules if block_title(rule) not in draft.switched_off):
         for key, value in draft.overrides.get(block_title(rule), {}).items():
             inherited = rule.terms[key]
             if not (inherited.op == "const" and inherited.value == value):
