@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ..core.diagnostics import Span
 
+# The keywords that may follow a value and carry its expression on.
+INFIX_WORDS = frozenset({"and", "as", "div", "else", "for", "if", "in", "is", "mod", "not", "or", "then"})
+
 
 @dataclass(eq=False, slots=True)
 class Syntax:

@@ -1,0 +1,50 @@
+"""`fmt` and `lsp`."""
+
+import sys
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from ..core.diagnostics import fail
+from .options import warn
+
+
+def fmt(
+    paths: Annotated[list[str], typer.Argument(help="Policies, folders of them, or - for standard input.")],
+    check: Annotated[bool, typer.Option("--check", help="Write nothing; exit with 1 if a file would change.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="As --check, and print the changes.")] = False,
+) -> None:
+    """Lay policies out in the standard way."""
+    from ..core.files import STDIN, name_of
+    from ..report.terminal import printable
+    from ..tools.formatting import format_paths
+
+    writes = not (check or diff)
+    if writes and STDIN in paths and len(paths) > 1:
+        raise fail("usage", "`-` prints the formatted text, so it stands alone", help="format the files in another run")
+    result = format_paths(paths, writes)
+    for file in result.files:
+        if writes and file.path == STDIN:
+            sys.stdout.buffer.write(file.data)
+        elif diff:
+            print(file.diff(), end="")
+        elif file.is_changed:
+            print("formatted" if writes else "would format", printable(name_of(file.path)))
+    warn(result.errors)
+    sys.exit(2 if result.errors else int(not writes and any(file.is_changed for file in result.files)))
+
+
+def lsp() -> None:
+    """Serve an editor over standard input and output."""
+    if find_spec("pygls") is None:
+        mend = "install schedpolicy with its `lsp` extra, or run `pip install 'pygls>=2,<4'` in its environment"
+        raise fail("missing-extra", "the language server needs `pygls`, which is not installed", help=mend)
+    from ..tools.lsp.server import serve
+
+    serve()
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(fmt)
+    app.command()(lsp)
