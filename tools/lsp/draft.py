@@ -39,7 +39,7 @@ class Draft:
     def term(self, text: str, names: dict[str, Term]) -> Term | None:
         """An expression, checked in this policy's scope; None if it has a mistake."""
         try:
-            term = Checker(self.module, []).check(parse_expression(Source("", text)), Scope(self.module, names))
+            term = Checker([]).check(parse_expression(Source("", text)), Scope(self.module, names))
         except InputError:
             return None
         return None if term.type == INVALID else term
@@ -48,7 +48,7 @@ class Draft:
         """As declared, since its value may be what is being typed."""
         with suppress(InputError):
             if (found := self.module.find(name, self.source.line_span(1))) and found.kind == "param":
-                return Checker(self.module, []).field_type(found.settings["type"]).type
+                return Checker([]).field_type(found.settings["type"]).type
         return INVALID
 
     @cached_property
