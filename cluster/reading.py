@@ -3,7 +3,7 @@
 import gc
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -19,7 +19,7 @@ from ..core.files import decode
 from .api import Object, Part
 from .decoding import decode_as, decoder_for
 from .dumps import Dump, Item, item_kind, open_dumps
-from .found import MOST_WARNINGS, Fault, Found
+from .found import MOST_WARNINGS, Fault, Found, KeyPath, given
 from .json_items import json_items
 from .kinds import CLUSTER_WIDE, WORKLOADS, kind_named
 from .proofreading import proofread
@@ -53,6 +53,13 @@ class Objects:
         return [found for key, found in self.found.items() if key[0] is kind]
 
 
+class _InMemory(Found[Any], frozen=True):
+    locate: Callable[[KeyPath, bool], Span]
+
+    def span(self, path: KeyPath = (), at_key: bool = False) -> Span:
+        return self.locate(path, at_key)
+
+
 def identity(body: Object) -> tuple[str, str]:
     """The namespace and name of an object that has both."""
     return body.metadata.namespace or DEFAULT_NAMESPACE, body.metadata.name
@@ -83,6 +90,27 @@ def read_objects(paths: Iterable[Path | str], proofreading: bool = False) -> Obj
             except (UnicodeDecodeError, msgspec.DecodeError):
                 decode(dump.data, dump.name)  # the syntax was sound, so the bytes are at fault: this locates them
                 raise
+    return objects
+
+
+def take_object(value: dict[str, Any], locate: Callable[[KeyPath, bool], Span]) -> Objects:
+    """One object that no file holds as it stands, proofread. `locate` stands in for `Found.span`."""
+    json = msgspec.json.encode(value)
+    found, objects = _InMemory(None, Dump("", json), (0, 0), locate), Objects()
+    try:
+        header = decode_as(json, _Header)
+        if not (kind := kind_named(given(header.kind, ("kind",)), header.api_version)):
+            message = f"scheduling reads no `{f'{header.api_version} {header.kind}'.strip()}`"
+            raise Fault(("kind",), "unknown-name", message, "check `kind` and `apiVersion`, or remove the object")
+        body = decode_as(json, kind)
+        given(body.metadata.name, ("metadata", "name"))
+    except Fault as fault:
+        raise found.error(fault) from None
+    objects.found[kind, "" if kind in CLUSTER_WIDE else identity(body)[0], body.metadata.name] = replace(
+        found, body=body
+    )
+    if kind in WORKLOADS:
+        objects.warnings += map(found.diagnostic, proofread(json, kind))
     return objects
 
 

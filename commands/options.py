@@ -17,6 +17,13 @@ class Format(StrEnum):
     JSON = "json"
 
 
+def complete_policy(incomplete: str) -> list[str]:
+    """Where no shipped name fits, the shell offers files."""
+    from ..dsl.catalog import shipped
+
+    return [name for name in shipped() if name.startswith(incomplete)]
+
+
 Clusters = Annotated[
     list[str] | None,
     typer.Option(
@@ -32,7 +39,9 @@ PolicyName = Annotated[
         "--policy",
         "-p",
         metavar="POLICY",
-        help="A shipped name, a policy file or a scheduler config. Default: the project's, else the shipped one for the pod's scheduler.",
+        autocompletion=complete_policy,
+        help="A shipped name, a policy file or a scheduler config. "
+        "Default: the project's, else the shipped one for the pod's scheduler.",
     ),
 ]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a param. Repeatable.")]

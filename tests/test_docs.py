@@ -1,4 +1,7 @@
-"""Runs the docs' `console` blocks. UPDATE_DOCS=1 rewrites the outputs that no longer match."""
+"""Runs the docs' `console` blocks. UPDATE_DOCS=1 rewrites the outputs that no longer match.
+
+A block that opens with ```yaml file=PATH or ```policy append=PATH is written there when its turn comes.
+"""
 
 import os
 import re
@@ -14,6 +17,7 @@ from support.command import EXAMPLES, PIPED, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.M | re.S)
+FILE_OR_BLOCK = re.compile(rf"^```\w+ (file|append)=(\S+)\n(.*?)^```$|{BLOCK.pattern}", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -60,8 +64,15 @@ def test_console_blocks(page, scratch):
         actual = "".join(f"{line.rstrip()}\n" for line in shell.output_of(found[1]).splitlines())
         return found[0] if matches(found[2], actual) else f"$ {found[1]}\n{actual}"
 
+    def take_turn(block):
+        if not block[1]:
+            return COMMAND.sub(rerun, block[0])
+        with open(block[2], "w" if block[1] == "file" else "a", encoding="utf-8") as file:
+            file.write(block[3])
+        return block[0]
+
     assert all(block.startswith("$ ") for block in BLOCK.findall(text))
-    fresh = BLOCK.sub(lambda block: COMMAND.sub(rerun, block[0]), text)
+    fresh = FILE_OR_BLOCK.sub(take_turn, text)
     if os.environ.get("UPDATE_DOCS"):
         page.write_text(fresh, encoding="utf-8")
     else:

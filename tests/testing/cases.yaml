@@ -1,0 +1,67 @@
+# Each entry is laid over BASE in test_cases.py. `says` is a piece of the output, and `at` is the underlined text.
+failing:
+  - {case: "expect: {node: small}", says: "node of default/pod: expected `small`, got `big`", at: small}
+  - {case: "expect: {node: null}", says: "expected none, got `big`"}
+  - {case: "expect: {outcome: pipeline}", says: "expected `pipeline`, got `bind`"}
+  - {case: "expect: {victims: [big-running]}", says: "expected `default/big-running`, got none"}
+  - {case: "expect: {message: Insufficient}", says: "expected `Insufficient`, got none"}
+  - {case: "expect: {notes: [hot]}", says: "expected `hot`, got none"}
+  - {case: "set: {start: zero}\nexpect: {notes: []}", says: "has no start = zero"}
+  - {case: "expect: {reasons: {small: []}}", says: "expected none, got `Insufficient cpu`"}
+  - {case: "expect: {rejected: {small: [NodePorts]}}", says: "small is rejected by NodeResourcesFit"}
+  - {case: "expect: {scores: {big: {NodeResourcesFit: 51}}}", says: "expected 51, got 50", at: "51"}
+  - {case: "expect: {scores: {big: {NodeResourcesFit: 50.1}}}", says: "expected 50.1, got 50"}
+  - {case: "expect: {scores: {big: {NodeResourcesFit: null}}}", says: "expected none, got 50"}
+  - {case: "expect: {scores: {big: {NodeAffinity: 0}}}", says: "expected 0, got none"}
+  - {case: "expect: {scores: {small: {NodeResourcesFit: 0}}}", says: "since the node is rejected"}
+  - {case: "expect: {pods: {default/pod: {node: small}}}", says: "got `big`"}
+  - {policy: volcano.default, case: "expect: {tiers: {big: future}}", says: "expected `future`, got `idle`"}
+  - {policy: koord.colocation, case: "expect: {capacity: {big: {be-cpu-budget: 4}}}", says: "expected 4m, got 4.2 cpu"}
+  - {policy: koord.colocation, case: "expect: {capacity: {small: {be-cpu-budget: 0}}}", says: "got none"}
+  - {policy: koord.colocation, case: "expect: {evictions: {big: {BECPUEvict: [big-running]}}}", says: "does not fire"}
+passing:
+  - case: "pod: {limits: {cpu: 2}}\nexpect: {reasons: {small: [Insufficient cpu]}}"
+  - case: "nodes: {a: {labels: {v: 1.1}}, b: {labels: {v: &v 1.10}}}\npod: {spec: {nodeSelector: {v: *v}}}\nexpect: {node: b}"
+  - case: "nodes: {}\ncluster: [node.json]\nexpect: {node: filed}"
+  - case: "pod:\nworkloads: [web.yaml]\nexpect: {pods: {shop/web-2: {node: big}, shop/web-3: {node: null}}}"
+  - {policy: config.yaml, case: "expect: {scores: {big: {NodeResourcesFit: 250}}}"}
+  - {policy: koord.load, case: "cluster: [metric.json]\nexpect: {rejected: {small: [], big: []}}"}
+  - policy: koord.load
+    case: "cluster: [metric.json]\nnow: 2030-01-01T00:03:00Z\nexpect: {rejected: {small: [LoadAwareScheduling], big: []}}"
+unusable:
+  - {case: "expect: {nod: big}", says: "did you mean `node`?", at: nod}
+  - {case: "expect: {node: bigg}", says: "did you mean `big`?", at: bigg}
+  - {case: "expect: {reasons: {tiny: []}}", says: "no node `tiny`", at: tiny}
+  - {case: "expect: {scores: {big: {NodeResourceFit: null}}}", says: "did you mean", at: NodeResourceFit}
+  - {case: "expect: {rejected: {big: [Nope]}}", says: "no rule `Nope`", at: Nope}
+  - {case: "expect: {tiers: {big: idle}}", says: "no tier `idle`"}
+  - {case: "expect: {victims: [ghost]}", says: "no pod `ghost`", at: ghost}
+  - {case: "expect: {pods: {ghost: {node: big}}}", says: "no pod `ghost`", at: ghost}
+  - {case: "expect: {capacity: {big: {x: 1}}}", says: "no `capacity` or `evict` block"}
+  - {policy: koord.colocation, case: "expect: {evictions: {big: {Nope: []}}}", says: "no evict `Nope`"}
+  - {policy: koord.colocation, case: "expect: {capacity: {big: {be-cpu-budget: 4Gi}}}", says: "no amount", at: 4Gi}
+  - {case: "expect:", says: "needs `expect`"}
+  - {case: "expect: {}", says: "asserts nothing", at: expect}
+  - {case: "expect: {node: big, scores: {big: {}}}", says: "asserts nothing", at: big}
+  - {case: "expect: {message: ''}", says: "asserts nothing"}
+  - {case: "pod:", says: "this case places 0"}
+  - {case: "pods: {other: {}}", says: "this case places 2"}
+  - {case: "pods: {pod: {}}", says: "two of the Pod `pod`"}
+  - {case: "nodes: {big: {pods: {pod: {}}}}", says: "two of the Pod `pod`"}
+  - {case: "nodes: {}", says: "no nodes"}
+  - {case: "nodes: {big: {allocatable: {cpu: lots}}}", says: "not a quantity", at: lots}
+  - {case: "nodes: {big: {taints: ['a:Never']}}", says: "not a valid `effect`", at: "'a:Never'"}
+  - {case: "nodes: {big: {count: 10001}}", says: "at most 10000"}
+  - {case: "nodes: {big: {report: {age: 5m}}}", says: "5min"}
+  - {case: "nodes: {big: {pods: {a: {spec: {tolerashuns: []}}}}}", says: "`tolerations`", at: tolerashuns}
+  - {case: "pod: {spec: {nodeSelecter: {a: b}}}", says: "`nodeSelector`", at: nodeSelecter}
+  - {case: "pod: {requests: {cpu: 1}, spec: {containers: []}}", says: "replaces `requests`"}
+  - {case: "pod: {gang: train}", says: "no gang `train`", at: train}
+  - {case: "gangs: {g: {queue: fast}}", says: "no queue `fast`", at: fast}
+  - {case: "cluster: [{kind: Nod, metadata: {name: a}}]", says: "reads no `Nod`", at: Nod}
+  - {case: "cluster: [nodes.json]", says: "did you mean `node.json`?", at: nodes.json}
+  - {case: "workloads: [node.json]", says: "none of these has pods"}
+  - {case: "set: {stratgy: best_fit}", says: "`strategy`", at: stratgy}
+  - {case: "set: {weights: {cpu: 0}}", says: "at least 1", at: weights}
+  - {case: "now: noon", says: "not a time", at: noon}
+  - {policy: kube.defualt, case: "now: '2026-01-01'", says: "did you mean `kube.default`?", at: kube.defualt}

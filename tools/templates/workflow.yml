@@ -1,0 +1,21 @@
+name: schedpolicy
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install "$INSTALL_FROM"
+        env:
+          INSTALL_FROM: SOURCE
+      - run: schedpolicy lint policies -o github
+      - run: schedpolicy fmt --check policies
+      - run: schedpolicy test policies --coverage

@@ -1,0 +1,1 @@
+"""Policy tests: `*.test.yaml` files, their notation, and what they cover."""

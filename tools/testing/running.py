@@ -1,0 +1,118 @@
+"""Runs the cases of test files."""
+
+from collections.abc import Collection, Sequence
+
+from ...cluster.model import Pod
+from ...core.diagnostics import Diagnostic, InputError, fail
+from ...dsl.policy import Policy
+from ...engine.arithmetic import raising_float_errors
+from ...engine.capacity import Capacitor, capacities
+from ...engine.cycle import Decision, Scheduler
+from ...engine.explaining import in_brief, in_full
+from ...engine.placing import Placer
+from ...engine.queueing import in_turn
+from ...engine.results import Explanation
+from ...engine.world import World
+from .branches import Ledger
+from .cases import Case, Loader, find_files, read_cases
+from .covering import Coverer
+from .expectations import CAPACITY_KEYS, capacity_mismatches, decision_mismatches, expected_of_pods, refuse_empty
+from .places import Place
+from .results import CaseResult, Run
+
+
+def run_tests(paths: Sequence[str], least_coverage: float | None = None) -> Run:
+    """Coverage is measured if `least_coverage` is given. Raises InputError with the mistakes of every file."""
+    loader, ledger = Loader(), None if least_coverage is None else Ledger()
+    results, warnings, mistakes = list[CaseResult](), list[Diagnostic](), list[Diagnostic]()
+    for file in find_files(paths):
+        try:
+            places = read_cases(file)
+        except InputError as error:
+            mistakes += error.diagnostics
+            continue
+        for place in places:
+            try:
+                results.append(_run(loader.case(place), ledger, warnings))
+            except InputError as error:
+                mistakes += error.diagnostics
+    if mistakes:
+        raise InputError(*_distinct(mistakes))
+    return Run(results, ledger and ledger.coverage(least_coverage or 0), _distinct(warnings))
+
+
+def _distinct(found: list[Diagnostic]) -> list[Diagnostic]:
+    """Each case of a file meets the same faults in its policy."""
+    return list(
+        {(each.span and (each.span.source.name, each.span.start), each.message): each for each in found}.values()
+    )
+
+
+def _run(case: Case, ledger: Ledger | None, warnings: list[Diagnostic]) -> CaseResult:
+    expect, name = case.place["expect"], case.place["name"]
+    refuse_empty(expect)
+    result, expected = CaseResult(name.value, name.span, []), expected_of_pods(case)
+    warnings += [*case.profiles.warnings, *case.snapshot.warnings]
+    if expected:
+        placing = _Placing(case, {pod for pod, _ in expected}, ledger)
+        decisions, policies = placing.decisions(), {pod.key: case.profiles.route(pod) for pod in case.pods}
+        warnings += placing.placer.warnings()
+        for pod, wanted in expected:
+            result.mismatches += decision_mismatches(case, wanted, decisions[pod], policies[pod])
+        if first := next(iter(result.mismatches), None):
+            result.explanations.append(decisions[first.pod or ""])
+            if first.node:
+                result.explanations.append(_Placing(case, [first.pod], None, first.node).decisions()[first.pod or ""])
+    if asked := next(filter(None, map(expect.get, CAPACITY_KEYS)), None):
+        _run_capacity(case, _lending_policy(case, asked), result, ledger, warnings)
+    return result
+
+
+def _lending_policy(case: Case, asked: Place) -> Policy:
+    for policy in case.profiles.policies:
+        if policy.of_kind("capacity") or policy.of_kind("evict"):
+            return policy
+    raise fail(
+        "unknown-name", "the policy has no `capacity` or `evict` block", asked.key_span, f"remove `{asked.name}`"
+    )
+
+
+def _run_capacity(
+    case: Case, policy: Policy, result: CaseResult, ledger: Ledger | None, warnings: list[Diagnostic]
+) -> None:
+    found = capacities([policy], case.snapshot, case.now, None)
+    warnings += found.warnings
+    mismatches = list(capacity_mismatches(case, found, policy))
+    if mismatches and not result.mismatches:
+        result.explanations.append(capacities([policy], case.snapshot, case.now, mismatches[0].node))
+    result.mismatches += mismatches
+    if ledger:
+        capacitor = Capacitor(policy, World(case.snapshot, (), case.now))
+        with raising_float_errors():
+            Coverer(policy, capacitor.program, ledger).capacities(capacitor)
+
+
+class _Placing:
+    """Places a case's pods as `simulate` does. Those that are `detailed` are explained, with `node`'s arithmetic."""
+
+    def __init__(
+        self, case: Case, detailed: Collection[str | None], ledger: Ledger | None, node: str | None = None
+    ) -> None:
+        self.placer = Placer(case.snapshot, case.pods, case.profiles.route, case.now)
+        self._pods, self._detailed, self._row = case.pods, detailed, self.placer.world.row_named(node)
+        schedulers = dict.fromkeys(map(self.placer.scheduler, case.pods))
+        self._coverers = {each: Coverer(each.policy, each.program, ledger) for each in schedulers} if ledger else {}
+
+    def decisions(self) -> dict[str, Explanation]:
+        with raising_float_errors():
+            return {each.pod: each for each in in_turn(self.placer, self._pods, self)}
+
+    def is_detailed(self, pod: Pod, failed: bool) -> bool:
+        return pod.key in self._detailed
+
+    def record(self, scheduler: Scheduler, decision: Decision) -> Explanation:
+        if coverer := self._coverers.get(scheduler):
+            coverer.decision(decision)
+        if decision.pod.key in self._detailed:
+            return in_full(scheduler, decision, self._row)
+        return in_brief(scheduler, decision)
