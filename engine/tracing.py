@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..core.quantities import show_amount
 from ..core.times import show_duration
 from ..dsl.display import show

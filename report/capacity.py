@@ -8,13 +8,17 @@ from rich.text import Text
 from ..dsl.display import show_in
 from ..engine.results import Capacities, NodeCapacity, Shedding
 from .explanation import note_lines
-from .terminal import Part, counted, line, some, table
+from .terminal import Part, counted, fitted, line, some, table
 from .workings import working_lines
 
 MOST_NODES, MOST_EVICTING, MOST_CANDIDATES = 12, 8, 12
 
 
 def capacity_lines(result: Capacities, source: str, width: int) -> Iterator[Text]:
+    return fitted(_lines(result, source, width), width)
+
+
+def _lines(result: Capacities, source: str, width: int) -> Iterator[Text]:
     evicting = [node for node in result.nodes if node.evictions]
     victims = len(
         {shed.pod for node in evicting for each in node.evictions for shed in each.candidates if shed.evicted}
@@ -46,8 +50,8 @@ def capacity_lines(result: Capacities, source: str, width: int) -> Iterator[Text
 
 
 def _drift(node: NodeCapacity) -> float:
-    pairs = [(node.capacity[name] or 0, published) for name, published in node.published.items() if published]
-    return max((abs(computed / published - 1) for computed, published in pairs), default=0)
+    pairs = [(node.capacity[name] or 0, known) for name, known in node.published.items() if known is not None]
+    return max((abs(computed - published) / max(published, 1) for computed, published in pairs), default=0)
 
 
 def _figures(result: Capacities, nodes: list[NodeCapacity], width: int) -> Iterator[Text]:

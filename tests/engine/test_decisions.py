@@ -17,7 +17,7 @@ from schedpolicy.engine.placing import Placer
 from schedpolicy.engine.simulating import simulate
 from support.interpreter import Cluster
 from support.plain_scheduler import Outcome, place_in_turn
-from support.random_clusters import random_cluster, seeds
+from support.random_clusters import add_reports, random_cluster, seeds
 from support.random_expressions import DEFINITIONS, random_expression
 
 STRATEGIES = [
@@ -61,6 +61,26 @@ def assert_agreement(policy, snapshot, pods):
 def test_kube_decides_as_the_plain_scheduler_does(strategy, seed):
     policy = shipped("kube.per_pod") if strategy == "per_pod" else kube(strategy)
     assert_agreement(policy, *random_cluster(Random(f"{strategy} {seed}"), 6, extreme=seed % 4 == 3))
+
+
+LOAD_SETTINGS = {
+    "whole-node": (),
+    "prod": ("prod_thresholds={cpu: 40%}", "score_by_prod_load=true", "estimated_after_bound=10min"),
+    "aggregated": (
+        *("aggregated_thresholds={cpu: 50%}", "filter_aggregation=p95", "filter_window=5min"),
+        *("score_aggregation=p95", "dominant_weight=2", "filter_expired=false"),
+    ),
+}
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("test", LOAD_SETTINGS)
+def test_koordinator_decides_as_the_plain_scheduler_does(test, seed):
+    rng = Random(f"{test} {seed}")
+    snapshot, pods = random_cluster(rng, 5, nodes=6)
+    add_reports(rng, snapshot, pods)
+    outcomes = assert_agreement(shipped("koord.load_aware", "sample=100%", *LOAD_SETTINGS[test]), snapshot, pods)
+    assert any(outcome.node for outcome in outcomes)
 
 
 @pytest.mark.parametrize("seed", seeds(5))

@@ -13,6 +13,7 @@ ANNOTATIONS = {
     "note": ("7", "-3", "2.5", "true", " a,b ", "[1, 2]", '{"a": 4, "b": "web"}', "500m", "9223372036854775807"),
     "schedpolicy/strategy": ("most_allocated", "best_fit", "worst_fit", "least_allocatable", "none"),
 }
+CLASSES = ("koord-prod", "koord-prod", "koord-mid", "koord-batch", "koord-free")
 MIB = 2**20
 
 
@@ -48,6 +49,25 @@ def random_cluster(rng, incoming=3, nodes=None, extreme=False):
         for index in range(rng.randrange(4))
     ]
     return snapshot, arriving
+
+
+def add_reports(rng, snapshot, incoming):
+    """Koordinator's classes and NodeMetrics, some of them stale, empty or absent."""
+    for pod in [*snapshot.pods, *incoming]:
+        pod.labels = Frozen(pod.labels | _pick(rng, 0.6, {"koordinator.sh/priority-class": CLASSES}))
+        if pod.node_name and rng.random() < 0.7:
+            pod.metric = Frozen(name=pod.name, priority=rng.choice(CLASSES), qos="", usage=pod.usage)
+    for node in snapshot.nodes:
+        window = Frozen(type="p95", duration=rng.choice((300, 600)), usage=_usage(rng, False))
+        report = Frozen(
+            updated_at=rng.choice((NOW, NOW, NOW, NOW - 60, NOW - 180, None)),
+            interval=rng.choice((None, 600)),
+            usage=node.usage if rng.random() < 0.9 else None,
+            system_usage=_usage(rng, False),
+            windows=(window,) * rng.randrange(2),
+            prod_reclaimable=Frozen(),
+        )
+        node.report = report if rng.random() < 0.85 else None
 
 
 def _some(rng, chance, make):
