@@ -38,7 +38,7 @@ def run_tests(paths: Sequence[str], least_coverage: float | None = None) -> Run:
                 mistakes += error.diagnostics
     if mistakes:
         raise InputError(*_distinct(mistakes))
-    return Run(results, ledger and ledger.coverage(least_coverage or 0), _distinct(warnings))
+    return Run(results, ledger.coverage(least_coverage or 0) if ledger else None, _distinct(warnings))
 
 
 def _distinct(found: list[Diagnostic]) -> list[Diagnostic]:
