@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
 from . import declared_types, units
@@ -15,6 +16,7 @@ from .literals import number_literal
 from .modules import Definition, Module, Written
 from .operators import combine
 from .params import param_term
+from .sharing import OWN_TEXT, Reads, Sharing
 from .simplify import Simplifier
 from .syntax import Syntax
 from .terms import DEEPEST_TERM, Term, const, invalid
@@ -37,13 +39,16 @@ class Scope:
 
 
 class Checker:
-    def __init__(self, problems: list[Diagnostic]) -> None:
+    def __init__(self, problems: list[Diagnostic], root: Module | None = None) -> None:
+        """With the `root` that it is to check, it shares work with other checkers."""
         self.problems = problems
+        self.sharing = Sharing(root, problems)
+        self.own_terms: list[Term] = []
         self.warnings: list[Diagnostic] = []
         self.simplifier = Simplifier()
         self.used: set[Definition] = set()
         self.capacities: dict[str, Term] = {}  # those checked so far
-        self._instances: dict[tuple[object, ...], Term] = {}
+        self._instances: dict[tuple[object, ...], tuple[Reads, Term]] = {}
         self._open: list[tuple[Definition, int, Span, Module]] = []
         self._budget, self._depth = MOST_TERMS, 0
 
@@ -57,9 +62,14 @@ class Checker:
             raise fail("too-large", message, node.span, "shorten the chain of definitions")
         self._depth += 1
         try:
-            return self.guarded(lambda: self._term(node, scope), node.span, scope.module)
+            if not scope.module.shipped:
+                self.sharing.read(OWN_TEXT)
+            term = self.guarded(lambda: self._term(node, scope), node.span, scope.module)
         finally:
             self._depth -= 1
+        if not scope.module.shipped:
+            self.own_terms.append(term)
+        return term
 
     def guarded(self, build: Callable[[], Term], span: Span, module: Module) -> Term:
         try:
@@ -107,6 +117,7 @@ class Checker:
             case "index" if (base := node.parts[0]).kind == "field" and base.word == "derived":
                 owner, name = self.check(base.parts[0], scope), self.check(node.parts[1], scope)
                 if owner.type == NODE:
+                    self.sharing.read(self.capacities.get(str(name.value), OWN_TEXT))
                     return derived_value(owner, name, self.capacities, node.span)
         parts = [pair.parts[0] for pair in node.parts] if node.kind == "record" else node.parts
         args = [self.check(part, scope) for part in parts]
@@ -188,8 +199,14 @@ class Checker:
     ) -> Term:
         """A definition's body for these arguments. Parameters have no types, so each call is checked as it stands."""
         identity = (definition, version, *[(arg.key, arg.type) for arg in args])
-        if identity in self._instances:
-            return self._instances[identity]
+        if identity not in self._instances:
+            build, state = partial(self._body, definition, version, args, span, caller), self.sharing.state(definition)
+            self._instances[identity] = self.sharing.call(identity[1:], state, args, build)
+        reads, term = self._instances[identity]
+        self.sharing.read(*reads)
+        return term
+
+    def _body(self, definition: Definition, version: int, args: tuple[Term, ...], span: Span, caller: Module) -> Term:
         if any(entry[:2] == (definition, version) for entry in self._open):
             mend = "the language has no recursion: use `sum`, `min` or `first` over a list"
             mend = "a type cannot hold itself" if definition.kind == "type" else mend
@@ -212,7 +229,6 @@ class Checker:
                 term = self._let_body(definition, version, args, scope)
         finally:
             self._open.pop()
-        self._instances[identity] = term
         return term
 
     def _let_body(self, definition: Definition, version: int, args: tuple[Term, ...], scope: Scope) -> Term:
@@ -254,7 +270,8 @@ class Checker:
         if items.type != INVALID:
             items = self.guarded(lambda: as_list(items, "for")[0], source.span, scope.module)
         item_type = items.type.item if isinstance(items.type, List) else INVALID
-        return items, Term("var", item_type, name.at_word, value=f"{name.word}#{id(name)}")
+        at = name.at_word
+        return items, Term("var", item_type, at, value=f"{name.word}#{id(at.source)}.{at.start}")
 
     def _loops(self, node: Syntax, clauses: list[Syntax], scope: Scope) -> Term:
         clause = clauses.pop(0)

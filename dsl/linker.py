@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span, fail, suggest
 from ..core.files import read_source
@@ -14,6 +15,7 @@ from .modules import Block, Definition, Module, Written
 from .references import locate_all
 
 MOST_FILES = 200
+_named_by_shipped: WeakKeyDictionary[Document, list[tuple[Path, str]]] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=MOST_FILES)
@@ -86,7 +88,7 @@ class Linker:
             self.modules[path] = module
         self._loading.append(path or Path())
         places = [*_listed(read, "extends"), *(("use", alias) for alias in read.data.get("use", {}))]
-        for place, file in zip(places, locate_all(module, path, places), strict=True):
+        for place, file in zip(places, _located(module, path, places), strict=True):
             if place[0] == "use":
                 module.used[str(place[1])] = self._used(module, file, read.span(place))
             else:
@@ -213,6 +215,14 @@ class Linker:
                     mend = f"`{other.module.name}` has it too: extend only one of the two, or rename a block"
                 raise _twice("name-clash", f"`{_title(block)}` is already inherited", block.span, other.span, mend)
         self.blocks.append(block)
+
+
+def _located(module: Module, path: Path | None, places: list[document.Path]) -> list[tuple[Path, str]]:
+    if not module.shipped:
+        return locate_all(module, path, places)
+    if module.document not in _named_by_shipped:
+        _named_by_shipped[module.document] = locate_all(module, path, places)
+    return _named_by_shipped[module.document]
 
 
 def _twice(rule: str, message: str, span: Span, other: Span, mend: str) -> InputError:

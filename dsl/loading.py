@@ -38,7 +38,7 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
     for setting in settings:
         linker.set_param(module, *_setting(setting, module))
     problems += linker.clashes()
-    checker = Checker(problems)
+    checker = Checker(problems, module)
     rule_checker = RuleChecker(checker)
     modules = list(dict.fromkeys([*linker.modules.values(), module]))
     try:
@@ -69,9 +69,8 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
         for d in unused
         if d.module is module and not is_library and d not in checker.used
     ]
-    return Policy(
-        module, rules, params, linker.dropped, _distinct(warnings + checker.warnings), checker.simplifier, expression
-    )
+    warnings, own_terms = _distinct(warnings + checker.warnings), list(dict.fromkeys(checker.own_terms))
+    return Policy(module, rules, params, linker.dropped, warnings, checker.simplifier, expression, own_terms)
 
 
 def _check_definitions(checker: Checker, modules: list[Module]) -> Iterator[tuple[str, Param]]:

@@ -63,6 +63,7 @@ class Policy:
     warnings: list[Diagnostic]
     simplifier: Simplifier
     expression: Callable[[Source], Term]  # checks further text in the policy's scope
+    own_terms: list[Term] = field(default_factory=list)  # each expression, and part of one, that is not shipped
 
     @property
     def name(self) -> str:

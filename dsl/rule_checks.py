@@ -24,7 +24,14 @@ class RuleChecker:
         self.checker = checker
         self.finder = MissingFinder()
 
-    def rule(self, block: Block, kind: Kind, known: Known = frozenset(), outer: Rule | None = None) -> Rule:
+    def rule(self, block: Block, kind: Kind) -> Rule:
+        rule = _for_block(self.checker.sharing.once_for(block, lambda: self._rule(block, kind)), block)
+        if block.kind == "capacity":
+            self.checker.capacities[block.name] = rule.terms["value"]
+            self.checker.sharing.establish(rule.terms["value"])
+        return rule
+
+    def _rule(self, block: Block, kind: Kind, known: Known = frozenset(), outer: Rule | None = None) -> Rule:
         rule, names = Rule(block), {}
         written = {key: versions[-1] for key, versions in block.entries.items()}
         for key, declared in kind.keys.items():
@@ -53,9 +60,7 @@ class RuleChecker:
             self._verify(term, key, declared, known, top)
             if key in ("when", "among"):
                 known |= present_if(term, True)
-        if block.kind == "capacity":
-            self.checker.capacities[block.name] = rule.terms["value"]
-        rule.parts = [self.rule(part, kind.parts[part.kind], known, rule) for part in block.parts.values()]
+        rule.parts = [self._rule(part, kind.parts[part.kind], known, rule) for part in block.parts.values()]
         return rule
 
     def _sort_keys(self, written: Written, scope: Scope, key: str, declared: Key, top: Rule) -> list[SortKey]:
@@ -100,6 +105,12 @@ class RuleChecker:
                 raise fail(
                     "out-of-range", f"`{key}` cannot be {'missing' if value is None else value}", term.span, mend
                 )
+
+
+def _for_block(rule: Rule, block: Block) -> Rule:
+    """A shared rule was checked for another policy's copy of the block."""
+    parts = [_for_block(*pair) for pair in zip(rule.parts, block.parts.values(), strict=True)]
+    return Rule(block, dict(rule.terms), dict(rule.words), dict(rule.orders), parts, rule.loop)
 
 
 def _parsed(node: Syntax) -> Syntax:
