@@ -1,28 +1,68 @@
 """`lint`."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from .options import Format, Output, Strict, finish
+from .options import finish
+
+
+class LintFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+    JUNIT = "junit"
+
+
+class Target(StrEnum):
+    KUBE = "kube"
+    EKS = "eks"
+    KOORDINATOR = "koordinator"
+    VOLCANO = "volcano"
 
 
 def lint(
-    paths: Annotated[list[str], typer.Argument(help="Policies, scheduler configs, or folders of them.")],
-    strict: Strict = False,
-    output: Output = Format.TEXT,
+    paths: Annotated[list[str], typer.Argument(help="Policies, scheduler configs, workloads, or folders of them.")],
+    clusters: Annotated[
+        list[str] | None,
+        typer.Option("--cluster", "-c", metavar="PATH", help="Also try filters and scores on this dump. Repeatable."),
+    ] = None,
+    pods: Annotated[
+        list[str] | None,
+        typer.Option("--pod", metavar="POD", help="A workload to try them with. Repeatable. Default: the dump's pods."),
+    ] = None,
+    target: Annotated[
+        Target | None, typer.Option(help="Also report what this scheduler cannot run. Default: the project's.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Also exit with 1 on a warning.")] = False,
+    output: Annotated[LintFormat, typer.Option("--output", "-o", help="The form of the result.")] = LintFormat.TEXT,
 ) -> None:
-    """Find mistakes in policies and scheduler configs."""
-    from ..report import diagnostics, documents
-    from ..tools import lint as linting
+    """Find mistakes in policies, scheduler configs and workloads."""
+    from importlib.metadata import version
 
-    result = linting.lint(paths)
-    finish(
-        output,
-        lambda: diagnostics.lint_lines(result.files, result.diagnostics),
-        lambda: documents.lint_document(result.diagnostics),
-        failed=any(strict or found.severity == "error" for found in result.diagnostics),
-    )
+    from ..report import ci, diagnostics, documents
+    from ..tools.lint import running
+
+    result = running.lint(paths, clusters or (), pods or (), target and target.value)
+    found = result.diagnostics
+    failed = any(strict or each.severity == "error" for each in found)
+    if output == LintFormat.SARIF:
+        print(documents.as_text(ci.sarif_document(found, result.rules, version("schedpolicy"))))
+    elif output == LintFormat.GITHUB:
+        for line in ci.github_lines(found):
+            print(line)
+    elif output == LintFormat.JUNIT:
+        print(ci.junit_text(result.files, found, strict))
+    else:
+        finish(
+            output,
+            lambda: diagnostics.lint_lines(len(result.files), found, result.skipped),
+            lambda: documents.lint_document(found),
+            failed,
+        )
+    raise typer.Exit(int(failed))
 
 
 def register(app: typer.Typer) -> None:

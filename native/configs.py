@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass
 
-from ..core.diagnostics import Diagnostic, InputError, Label, Source
+from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span
 from .drafts import Draft
 from .finding import find_configs
 from .koordinator_config import SLO_CONTROLLER
 from .kube_config import KUBE_SCHEDULER
+from .places import Places, kube_places, slo_places, volcano_places
 from .values import shown
 from .volcano_config import VOLCANO
 from .writing import policy_text
 
 DIALECTS = (KUBE_SCHEDULER, SLO_CONTROLLER, VOLCANO)
+_PLACES = {KUBE_SCHEDULER: kube_places, SLO_CONTROLLER: slo_places, VOLCANO: volcano_places}
 
 
 @dataclass(frozen=True)
 class Profile:
     scheduler_name: str
     text: str
+    span: Span
+    places: Places
 
 
 @dataclass(frozen=True)
@@ -30,16 +34,24 @@ def translate(source: Source) -> Translation | None:
     """None if the file holds no native config. Raises InputError with every error in it."""
     if source.name.endswith(".policy"):
         return None
+    profiles, found = read_profiles(source)
+    if errors := [diagnostic for diagnostic in found if diagnostic.severity == "error"]:
+        raise InputError(*errors)
+    return Translation(profiles, found) if profiles else None
+
+
+def read_profiles(source: Source) -> tuple[list[Profile], list[Diagnostic]]:
+    """With any error among the diagnostics, there are no profiles."""
     found: list[Diagnostic] = []
-    drafts = [draft for dialect, config in find_configs(source, DIALECTS, found) for draft in dialect.read(config)]
+    configs = [(dialect, config, dialect.read(config)) for dialect, config in find_configs(source, DIALECTS, found)]
+    drafts = [draft for *_, read in configs for draft in read]
     found += _repeated_names(drafts)
     # A YAML alias brings one place up more than once.
     found = sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.span.start if diagnostic.span else 0)
-    if errors := [diagnostic for diagnostic in found if diagnostic.severity == "error"]:
-        raise InputError(*errors)
-    if not drafts:
-        return None
-    return Translation([Profile(draft.scheduler_name, policy_text(draft)) for draft in drafts], found)
+    if any(diagnostic.severity == "error" for diagnostic in found):
+        return [], found
+    places = [each for dialect, config, _ in configs for each in _PLACES[dialect](config)]
+    return [Profile(d.scheduler_name, policy_text(d), d.span, at) for d, at in zip(drafts, places, strict=True)], found
 
 
 def _repeated_names(drafts: list[Draft]) -> list[Diagnostic]:

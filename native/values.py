@@ -17,6 +17,7 @@ INT64_MAX = 2**63 - 1
 # Go's YAML reader follows YAML 1.1, where these are booleans unless quoted.
 _OLD_BOOLEANS = {**dict.fromkeys(("y", "yes", "on"), True), **dict.fromkeys(("n", "no", "off"), False)}
 _DURATION = re.compile(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|\u00b5s|ms|s|m|h))+)")
+_PERCENT_KEY = re.compile("percent|thresholds|utilization|scalingfactors", re.IGNORECASE)
 _LONGEST_SHOWN = 60
 
 
@@ -107,6 +108,9 @@ class Value:
         mend = "round it" if is_float else "write digits only, without quotes"
         if is_float and 0 < self.raw < 1 and most == 100:
             mend = f"the scale is {least} to 100, so write `{round(self.raw * 100)}`"
+        if is_float and 0 < self.raw < 1 and _PERCENT_KEY.search("/".join(map(str, self.path[-2:]))):
+            message, meant = f"`{self.raw}` is a fraction, but this is in percent", round(self.raw * 100)
+            self.report("fraction-as-percent", message, f"write `{meant}`", "warning")
         if not ((is_float and self.raw.is_integer()) or self._is(int, "a whole number", mend)):
             return None
         if least <= self.raw <= most:

@@ -13,13 +13,13 @@ _CONTEXT = 100  # characters kept on each side, since a JSON file may be one lin
 _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 
 
-def diagnostic_lines(diagnostics: Sequence[Diagnostic]) -> Iterator[Text]:
-    for index, found in enumerate(diagnostics[:MOST_SHOWN]):
+def diagnostic_lines(diagnostics: Sequence[Diagnostic], most: int = MOST_SHOWN) -> Iterator[Text]:
+    for index, found in enumerate(diagnostics[:most]):
         if index:
             yield line()
         yield from _one(found)
-    if len(diagnostics) > MOST_SHOWN:
-        yield line(f"and {len(diagnostics) - MOST_SHOWN:,} more")
+    if len(diagnostics) > most:
+        yield line(f"and {len(diagnostics) - most:,} more")
 
 
 def _one(found: Diagnostic) -> Iterator[Text]:
@@ -49,9 +49,12 @@ def _excerpt(span: Span) -> tuple[str, ...]:
     return tuple(printable(piece.replace("\t", "    ")) for piece in pieces)
 
 
-def lint_lines(files: int, diagnostics: Sequence[Diagnostic]) -> Iterator[Text]:
-    yield from diagnostic_lines(diagnostics)
+def lint_lines(files: int, diagnostics: Sequence[Diagnostic], skipped: int = 0) -> Iterator[Text]:
+    yield from diagnostic_lines(diagnostics, len(diagnostics))
     errors = sum(found.severity == "error" for found in diagnostics)
     if diagnostics:
         yield line()
-    yield line(f"{counted(files, 'file')}: {counted(errors, 'error')}, {counted(len(diagnostics) - errors, 'warning')}")
+    others = f" ({skipped:,} more skipped)" if skipped else ""
+    yield line(
+        f"{counted(files, 'file')}{others}: {counted(errors, 'error')}, {counted(len(diagnostics) - errors, 'warning')}"
+    )

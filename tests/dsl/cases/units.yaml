@@ -105,7 +105,7 @@
 - name: a ratio against points
   policy: 'filter F { require: node.requested.cpu / node.allocatable.cpu < 65 }'
   expect:
-  - rule: bare-ratio
+  - rule: fraction-as-percent
     at: main.policy:1
     underlined: '65'
     message: against a ratio, `65` means 6500%

@@ -1,0 +1,106 @@
+"""Diagnostics in the formats that CI systems read: SARIF, GitHub's workflow commands and JUnit."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+from xml.etree import ElementTree
+
+from ..core.diagnostics import Diagnostic, Span
+from .terminal import printable
+
+if TYPE_CHECKING:
+    from ..tools.lint.registry import LintRule
+
+_SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+# In SARIF's plain text, braces mark placeholders and brackets mark links.
+_IN_SARIF = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
+_NOT_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
+
+
+def sarif_document(diagnostics: Sequence[Diagnostic], rules: Sequence["LintRule"], version: str) -> dict[str, Any]:
+    described = [
+        {
+            "id": rule.id,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"Finds {rule.summary}."},
+            "help": {"text": f"See `{rule.id}` in docs/lint/rules.md."},
+            "defaultConfiguration": {"level": rule.level},
+        }
+        for rule in rules
+    ]
+    results = [
+        {
+            "ruleId": found.rule,
+            "level": found.severity,
+            "message": {"text": _with_help(found).translate(_IN_SARIF)},
+            "locations": [_location(found.span)] if found.span else [],
+            "relatedLocations": [
+                {"id": index, **_location(label.span), "message": {"text": label.text}}
+                for index, label in enumerate(found.labels)
+            ],
+        }
+        for found in diagnostics
+    ]
+    driver = {"name": "schedpolicy", "version": version, "rules": described}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def github_lines(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    for found in diagnostics:
+        properties: dict[str, object] = {}
+        if span := found.span:
+            end = _end(span)
+            properties = {"file": _path(span.source.name), "line": span.line, "endLine": end.line}
+            properties |= {"col": span.column, "endColumn": end.column} if end.line == span.line else {}
+        properties["title"] = found.rule
+        listed = ",".join(f"{key}={printable(str(value)).translate(_IN_PROPERTY)}" for key, value in properties.items())
+        yield f"::{found.severity} {listed}::{_with_help(found).translate(_IN_MESSAGE)}"
+
+
+def junit_text(files: Sequence[str], diagnostics: Sequence[Diagnostic], strict: bool) -> str:
+    """A case for each diagnostic, and one for each file without any. A case fails if it fails the command."""
+    failing = [found for found in diagnostics if strict or found.severity == "error"]
+    flagged = {_path(found.span.source.name) for found in diagnostics if found.span}
+    clean = [name for name in map(_path, files) if name not in flagged]
+    counts = {"tests": str(len(clean) + len(diagnostics)), "failures": str(len(failing)), "errors": "0"}
+    root = ElementTree.Element("testsuites", counts)
+    suite = ElementTree.SubElement(root, "testsuite", {"name": "schedpolicy lint", **counts})
+    for name in clean:
+        ElementTree.SubElement(suite, "testcase", classname=printable(name), name="lint")
+    for found in diagnostics:
+        file = printable(_path(found.span.source.name)) if found.span else ""
+        place = f"{file}:{found.span.line}:{found.span.column}" if found.span else ""
+        case = ElementTree.SubElement(suite, "testcase", classname=file, name=f"{found.rule} at {place}", file=file)
+        if strict or found.severity == "error":
+            body = ElementTree.SubElement(case, "failure", type=found.rule, message=printable(found.message))
+        else:
+            body = ElementTree.SubElement(case, "system-out")
+        body.text = f"{place}: {found.severity}: {_with_help(found)}"
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode").translate(_NOT_XML)
+
+
+def _with_help(found: Diagnostic) -> str:
+    return printable(found.message) + (f"\nhelp: {printable(found.help)}" if found.help else "")
+
+
+def _end(span: Span) -> Span:
+    return Span(span.source, span.end, span.end)
+
+
+def _path(name: str) -> str:
+    """From the working folder where it lies under it, since that is how CI finds a file of the checkout."""
+    path = Path(os.path.normpath(name))
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+
+
+def _location(span: Span) -> dict[str, Any]:
+    path, end = _path(span.source.name), _end(span)
+    uri = Path(path).as_uri() if Path(path).is_absolute() else quote(os.fsencode(path))
+    region = {"startLine": span.line, "startColumn": span.column, "endLine": end.line, "endColumn": end.column}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

@@ -1,0 +1,62 @@
+"""Reads a file's workloads, as the other commands would, and keeps where each part was written."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...cluster.kinds import WORKLOADS, kind_named
+from ...cluster.model import Snapshot
+from ...cluster.reading import read_objects
+from ...cluster.workloads import Expander
+from ...core.diagnostics import Diagnostic, InputError, Source, Span
+from ...core.located import load_located
+from ...native.values import Value
+from .files import File
+from .subjects import Manifest, items_of
+
+
+def find_manifests(source: Source) -> list[Manifest]:
+    """Raises InputError."""
+    manifests = []
+    for document in load_located(source):
+        top = Value(document.value, (), document, lambda span: span, [])
+        for item in items_of(top["items"]) or items_of(top) or [top]:
+            kind = str(item["kind"].raw or top["kind"].raw).removesuffix("List")
+            if kind_named(kind, str(item["apiVersion"].raw or "")) in WORKLOADS:
+                manifests.append(Manifest(item, _templates(item, kind)))
+    return manifests
+
+
+def reading_faults(file: File) -> list[Diagnostic]:
+    if file.path:
+        return list(_faults(file.path, file.source))
+    with TemporaryDirectory() as folder:  # standard input has been read already
+        (path := Path(folder, "stdin")).write_text(file.source.text, encoding="utf-8")
+        return list(_faults(path, file.source))
+
+
+def _templates(root: Value, kind: str) -> list[Value]:
+    spec = root["spec"]["jobTemplate"]["spec"] if kind == "CronJob" else root["spec"]
+    return [root] if kind == "Pod" else [holder["template"] for holder in items_of(spec["tasks"]) or [spec]]
+
+
+def _faults(path: Path, source: Source) -> Iterator[Diagnostic]:
+    for found in _read(path):
+        span = found.span and Span(source, found.span.start, found.span.end)
+        yield replace(found, span=span, severity="error" if found.rule == "duplicate-key" else found.severity)
+
+
+def _read(path: Path) -> Iterator[Diagnostic]:
+    """The expander's warnings are about what a snapshot lacks, and here there is none."""
+    try:
+        objects = read_objects([path], proofreading=True)
+    except InputError as error:
+        yield from error.diagnostics
+        return
+    yield from objects.warnings
+    for found in (found for (kind, *_), found in objects.found.items() if kind in WORKLOADS):
+        try:
+            Expander(Snapshot(), set()).workload(found)
+        except InputError as error:
+            yield from error.diagnostics

@@ -1,0 +1,28 @@
+"""The rules that the checker and the readers apply, whichever command loads a file."""
+
+from ..registry import declare
+
+declare("syntax", "error", "PNW", "text that does not parse")
+declare("unknown-name", "error", "PNW", "a misspelt field, key, param, plugin, switch or action")
+declare("wrong-type", "error", "PNW", "a value of another type, such as a quoted number")
+declare("unit-mismatch", "error", "P", "cpu against bytes, or an amount against a percentage")
+declare("unhandled-missing", "error", "P", "a metric or label that is read with no fallback")
+declare("out-of-range", "error", "PNW", "a percentage over 100, a bad weight or an unsorted curve")
+declare("duplicate-key", "error", "PNW", "the same key twice")
+declare("missing-key", "error", "PN", "a required key that is absent")
+declare("removed-api", "error", "N", "a config version or plugin that kube-scheduler 1.34 no longer has")
+declare("name-clash", "error", "P", "a name that is already inherited, or that two parents change")
+declare("cycle", "error", "P", "a definition or file that needs itself")
+declare("too-large", "error", "P", "a policy past the limits of the language")
+declare("limit", "error", "PNW", "a file past a limit on size, nesting or replicas")
+declare("unreadable", "error", "P", "an extended file that cannot be read")
+declare("encoding", "error", "P", "an extended file that is not UTF-8 or UTF-16")
+declare("bad-quantity", "error", "W", "a quantity that Kubernetes cannot parse")
+declare("missing-field", "error", "W", "a required field that is absent")
+declare("conflict", "error", "W", "two fields that disagree")
+declare("not-a-dump", "error", "W", "a document among workloads that is no Kubernetes object")
+declare("truncated", "error", "W", "a list that was cut short")
+declare("ineffective-weight", "warning", "N", "a weight of 0 that is read as 1, or a weight that nothing reads")
+declare("dropped-default", "warning", "N", "a partial map of thresholds, which switches the other limits off")
+declare("unused-definition", "warning", "P", "a `let` or param that nothing reads")
+declare("wide-fallback", "warning", "P", "a `??` that replaces a whole sum")
