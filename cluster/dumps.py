@@ -15,6 +15,7 @@ import msgspec
 
 from ..core.diagnostics import Source, fail
 from ..core.files import STDIN, decode, name_of, read_bytes, too_large, with_plain_newlines
+from .coverage import Coverage
 
 LARGEST_DUMP = 4 * 2**30
 _UNPACKED_AT_ONCE = 2**30
@@ -31,6 +32,7 @@ class Dump:
     name: str
     data: bytes = field(repr=False)
     in_folder: bool = False
+    coverage: Coverage = field(default_factory=Coverage)
 
     @cached_property
     def is_json(self) -> bool:

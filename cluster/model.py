@@ -10,6 +10,7 @@ import msgspec
 
 from ..core.diagnostics import Diagnostic
 from ..core.frozen import EMPTY, Frozen, Record
+from .coverage import Coverage
 
 GROUP_ANNOTATION = "scheduling.k8s.io/group-name"  # names a pod's PodGroup
 
@@ -156,5 +157,6 @@ class Snapshot:
     pod_groups: dict[tuple[str, str], PodGroup] = field(default_factory=dict)  # by namespace and name
     queues: dict[str, Queue] = field(default_factory=dict)
     succeeded: list[Pod] = field(default_factory=list)  # the finished pods that still count for their PodGroup
+    coverage: Coverage = field(default_factory=Coverage)
     observed_at: int | None = None  # the newest observation
     warnings: list[Diagnostic] = field(default_factory=list)

@@ -9,6 +9,7 @@ from typing import TypeVar
 from ..core.diagnostics import Diagnostic, quoted
 from ..core.frozen import Frozen
 from . import api, kinds, kinds_volcano, terms, volcano
+from .coverage import Coverage
 from .found import Fault, one_of
 from .kinds_koordinator import NodeMetric
 from .koordinator import add_node_metrics
@@ -36,7 +37,11 @@ def build_snapshot(objects: Objects) -> Snapshot:
             elif found.body.status.phase == "Succeeded" and GROUP_ANNOTATION in found.body.metadata.annotations:
                 snapshot.succeeded.append(builder.build(found.body, found))
         add_usage(snapshot, objects)
-        snapshot.observed_at = _newest(_metric_times(objects)) or _newest(_object_times(objects))
+        snapshot.coverage.add(objects.coverage)
+        snapshot.coverage.add(Coverage({kind.__name__ for kind, *_ in objects.found} - objects.coverage.unread.keys()))
+        snapshot.observed_at = (
+            objects.coverage.captured_at or _newest(_metric_times(objects)) or _newest(_object_times(objects))
+        )
     _warn_of_missing_nodes(snapshot)
     return snapshot
 
