@@ -162,10 +162,44 @@ class ClaimSource(Part, frozen=True):
     claim_name: str = ""
 
 
-class Volume(Part, frozen=True):
+class ClaimSpec(Part, frozen=True):
+    access_modes: tuple[str, ...] = ()
+    resources: Resources = Resources()
+    selector: LabelSelector | None = None
+    storage_class_name: str | None = None
+    volume_attributes_class_name: str = ""
+    volume_mode: str = ""
+    volume_name: str = ""
+
+
+class ClaimTemplate(Part, frozen=True):
+    metadata: Metadata = Metadata()
+    spec: ClaimSpec = ClaimSpec()
+
+
+class Ephemeral(Part, frozen=True):
+    volume_claim_template: ClaimTemplate = ClaimTemplate()
+
+
+class InTreeDisks(Part, frozen=True):
+    """The sources that have conflict rules of their own, or that migrate to a CSI driver."""
+
+    aws_elastic_block_store: Part | None = None
+    azure_disk: Part | None = None
+    azure_file: Part | None = None
+    cinder: Part | None = None
+    gce_persistent_disk: Part | None = None
+    iscsi: Part | None = None
+    portworx_volume: Part | None = None
+    rbd: Part | None = None
+    vsphere_volume: Part | None = None
+
+
+class Volume(InTreeDisks, frozen=True):
     name: str = ""
     persistent_volume_claim: ClaimSource | None = None
-    ephemeral: Part | None = None
+    ephemeral: Ephemeral | None = None
+    host_path: Part | None = None
 
 
 class PodSpec(Part, frozen=True):
@@ -193,6 +227,7 @@ class Condition(Part, frozen=True):
     type: str = ""
     status: str = ""
     reason: str = ""
+    message: str = ""
     last_transition_time: Time | None = None
 
 

@@ -5,8 +5,9 @@ from typing import Annotated
 import msgspec
 
 from ..core.frozen import EMPTY
-from . import kinds_volcano
+from . import kinds_storage, kinds_volcano
 from .api import (
+    ClaimTemplate,
     Count,
     Flag,
     Int32,
@@ -83,6 +84,22 @@ class RuntimeClass(Object, frozen=True):
     scheduling: Scheduling = Scheduling()
 
 
+class Limit(Part, frozen=True):
+    type: str = ""
+    default: Quantities = EMPTY
+    default_request: Quantities = EMPTY
+    max: Quantities = EMPTY
+    min: Quantities = EMPTY
+
+
+class LimitRangeSpec(Part, frozen=True):
+    limits: tuple[Limit, ...] = ()
+
+
+class LimitRange(Object, frozen=True):
+    spec: LimitRangeSpec = LimitRangeSpec()
+
+
 class BudgetSpec(Part, frozen=True):
     selector: LabelSelector | None = None
 
@@ -138,7 +155,7 @@ class Ordinals(Part, frozen=True):
 
 class StatefulSetSpec(ReplicasSpec, frozen=True):
     ordinals: Ordinals = Ordinals()
-    volume_claim_templates: tuple[Object, ...] = ()
+    volume_claim_templates: tuple[ClaimTemplate, ...] = ()
 
 
 class StatefulSet(Object, frozen=True):
@@ -188,9 +205,20 @@ WORKLOADS = (
     kinds_volcano.Job,
 )
 CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics, NodeMetric, kinds_volcano.Queue})
+CLUSTER_WIDE |= {kinds_storage.PersistentVolume, *kinds_storage.OF_STORAGE_GROUP}
 
 _BY_GROUP: dict[str, tuple[type[Object], ...]] = {
-    "": (Pod, Node, Namespace, Service, ReplicationController),
+    "": (
+        Pod,
+        Node,
+        Namespace,
+        Service,
+        ReplicationController,
+        LimitRange,
+        kinds_storage.PersistentVolumeClaim,
+        kinds_storage.PersistentVolume,
+    ),
+    "storage.k8s.io": kinds_storage.OF_STORAGE_GROUP,
     "apps": (Deployment, ReplicaSet, StatefulSet, DaemonSet),
     "batch": (Job, CronJob),
     "policy": (PodDisruptionBudget,),

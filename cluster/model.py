@@ -39,6 +39,8 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     preempted: bool = False
     node_name: str = ""
     nominated_node: str = ""
+    scheduler_reason: str | None = None  # of a PodScheduled condition that is false
+    scheduler_message: str | None = None
     created_at: int | None = None
     scheduled_at: int | None = None
     started_at: int | None = None

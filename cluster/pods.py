@@ -64,12 +64,13 @@ class PodBuilder:
         namespace = intern(metadata.namespace or DEFAULT_NAMESPACE)
         owner = main_owner(metadata) if metadata.owner_references else _NO_OWNER
         created, started = metadata.creation_timestamp, status.start_time
-        scheduled = initialized = None
+        scheduled = initialized = refusal = None
         infeasible = preempted = False
         for condition in status.conditions:
             kind = condition.type
             if kind == "PodScheduled":
                 scheduled = condition.last_transition_time if condition.status == "True" else None
+                refusal = condition if condition.status == "False" else None
             elif kind == "Initialized":
                 initialized = condition.last_transition_time if condition.status == "True" else None
             elif kind == "PodResizePending":
@@ -98,6 +99,8 @@ class PodBuilder:
             preempted=preempted and metadata.deletion_timestamp is not None,
             node_name=intern(spec.node_name),
             nominated_node=status.nominated_node_name,
+            scheduler_reason=refusal.reason if refusal else None,
+            scheduler_message=refusal.message if refusal else None,
             created_at=int(created.timestamp()) if created else None,
             scheduled_at=int(scheduled.timestamp()) if scheduled else None,
             started_at=int(started.timestamp()) if started else None,

@@ -172,6 +172,8 @@ def _stateful_replicas(spec: kinds.StatefulSetSpec, name: str, revision: str) ->
             "statefulset.kubernetes.io/pod-name": pod_name,
             "apps.kubernetes.io/pod-index": str(ordinal),
         }
-        own = tuple(api.Volume(claim, api.ClaimSource(f"{claim}-{pod_name}")) for claim in claims)
+        own = tuple(
+            api.Volume(name=claim, persistent_volume_claim=api.ClaimSource(f"{claim}-{pod_name}")) for claim in claims
+        )
         replicas.append(_Replica(labels, replace(spec.template.spec, volumes=own + others), pod_name))
     return replicas
