@@ -12,6 +12,7 @@ from . import catalog, document
 from .declarations import read_blocks, read_definition, split_head, written
 from .document import Document, read_document
 from .modules import Block, Definition, Module, Written
+from .parser import ShippedSource
 from .references import locate_all
 
 MOST_FILES = 200
@@ -21,7 +22,7 @@ _named_by_shipped: WeakKeyDictionary[Document, list[tuple[Path, str]]] = WeakKey
 @lru_cache(maxsize=MOST_FILES)
 def shipped_document(path: Path) -> Document:
     """The tests validate these against the schema, so that no run has to."""
-    return read_document(Source(catalog.display_name(path), read_source(path).text))
+    return read_document(ShippedSource(catalog.display_name(path), read_source(path).text))
 
 
 def validated_document(source: Source) -> Document:
