@@ -3,6 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from schedpolicy.core.diagnostics import Diagnostic, Source
+from schedpolicy.tools.formatting import format_text
+from schedpolicy.tools.lint.levels import Levels
 from support.command import document, run
 
 PACKS = 'extends kube.default\nset strategy = "most_allocated"'
@@ -72,6 +75,32 @@ def test_workloads_on_standard_input(write):
 )
 def test_comments(lint, name, text, expected):
     assert rules(lint({name: text})) == expected
+
+
+IGNORE = "# schedpolicy: ignore unused-definition, packing-with-sampling"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'{IGNORE}\nset strategy =\n  "most_allocated"',
+        f'set strategy = {IGNORE}\n  "most_allocated"',
+        f"let unread = {' + '.join(['node.pod_count'] * 9)} {IGNORE}",
+    ],
+)
+def test_a_comment_covers_its_statement_before_and_after_fmt(lint, text):
+    text = f"extends kube.default\n{text}\n"
+    assert rules(lint({"a.policy": text.replace(IGNORE, "")})) != []
+    assert rules(lint({"a.policy": text})) == []
+    assert rules(lint({"a.policy": format_text("a.policy", text)})) == []
+
+
+@pytest.mark.parametrize(("head", "left"), [("filter F {\n  IGNORE", [6]), ("IGNORE\nfilter F {", [])])
+def test_a_comment_covers_one_key_or_a_whole_block(head, left):
+    text = head.replace("IGNORE", IGNORE) + "\n  when:\n    1 > 0\n  require:\n    1 > 0\n}"
+    source, levels = Source("a.policy", text), Levels({})
+    found = [Diagnostic("unused-definition", "", source.line_span(line)) for line in (4, 6)]
+    assert [each.span.line for each in found if levels.applied(each)] == left
 
 
 @pytest.mark.parametrize(

@@ -197,6 +197,15 @@ def test_a_mistake_in_a_parent_until_it_is_mended(tmp_path):
     editor.quit()
 
 
+def test_diagnostics_are_those_of_lint(editor, tmp_path):
+    text = 'extends kube.default\nset strategy = "most_allocated"'
+    (tmp_path / "schedpolicy.yaml").write_text("lint: {packing-with-sampling: error}")
+    _, (found,) = editor.open(text, (tmp_path / "a.policy").as_uri())
+    assert (found.code, found.severity) == ("packing-with-sampling", types.DiagnosticSeverity.Error)
+    _, found = editor.open(text + " # schedpolicy: ignore packing-with-sampling", (tmp_path / "b.policy").as_uri())
+    assert found == []
+
+
 def test_an_unsaved_buffer_is_checked_until_it_closes(editor):
     document, found = editor.open("let a = (", "untitled:Untitled-1")
     assert [each.code for each in found] == ["syntax"]

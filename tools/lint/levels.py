@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ...core.diagnostics import Diagnostic, InputError, Source, Span, suggest
+from ...dsl.document import check_size, is_policy_text
+from ...dsl.parser import parse_file
 from ..project import Project
 from .registry import RULES
 
 _COMMENT = re.compile(r"(?<!\S)#[ \t]*schedpolicy:[ \t]*ignore(-file)?(?![\w-])(.*)")
 _NO_CODE = re.compile(r"(\s|#.*)*")
-_WHOLE_FILE = 0
 
 
 def project_levels(project: Project) -> dict[str, str]:
@@ -22,7 +23,7 @@ def project_levels(project: Project) -> dict[str, str]:
 class Levels:
     def __init__(self, configured: Mapping[str, str]) -> None:
         self._configured = configured
-        self._ignored: dict[Source, set[tuple[int, str]]] = {}
+        self._ignored: dict[Source, list[tuple[str, range]]] = {}
 
     def applied(self, found: Diagnostic) -> Diagnostic | None:
         level = self._configured.get(found.rule, found.severity)
@@ -32,9 +33,8 @@ class Levels:
 
     def _is_ignored(self, rule: str, span: Span) -> bool:
         if span.source not in self._ignored:
-            comments = _comments(span.source)
-            self._ignored[span.source] = {(line, word.text) for line, _, words in comments for word in words}
-        return not self._ignored[span.source].isdisjoint({(_WHOLE_FILE, rule), (span.line, rule)})
+            self._ignored[span.source] = list(_ignored(span.source))
+        return any(rule == name and span.start in covered for name, covered in self._ignored[span.source])
 
 
 def faulty_comments(source: Source) -> Iterator[Diagnostic]:
@@ -45,17 +45,46 @@ def faulty_comments(source: Source) -> Iterator[Diagnostic]:
         yield from (_unknown(word, word.text) for word in words if word.text not in RULES)
 
 
-def _comments(source: Source) -> Iterator[tuple[int, Span, list[Span]]]:
-    """The line that each one covers, the comment, and the rules that it names."""
-    text = source.text
-    for match in _COMMENT.finditer(text):
-        covered = comment = Span(source, *match.span())
-        if not text[match.start() - comment.column + 1 : match.start()].strip():
-            gap = _NO_CODE.match(text, match.end())
-            covered = Span(source, gap.end(), gap.end()) if gap else comment
+def _comments(source: Source) -> Iterator[tuple[bool, Span, list[Span]]]:
+    """Whether each one is for the whole file, the comment, and the rules that it names."""
+    for match in _COMMENT.finditer(source.text):
         names, start = match[2].partition(" --")[0], match.start(2)
         words = [Span(source, start + word.start(), start + word.end()) for word in re.finditer(r"[^\s,]+", names)]
-        yield _WHOLE_FILE if match[1] else covered.line, comment, words
+        yield bool(match[1]), Span(source, *match.span()), words
+
+
+def _ignored(source: Source) -> Iterator[tuple[str, range]]:
+    """Each rule that a comment names, with the offsets at which it is off."""
+    comments = list(_comments(source))
+    units = _statements_and_keys(source) if comments else []
+    for is_for_file, comment, words in comments:
+        for covered in [range(len(source.text) + 1)] if is_for_file else _covered(comment, units):
+            yield from ((word.text, covered) for word in words)
+
+
+def _covered(comment: Span, units: list[range]) -> list[range]:
+    """The line of code beside or below it, and the whole of the innermost key or statement there."""
+    text, line_start = comment.source.text, comment.start - comment.column + 1
+    if code := text[line_start : comment.start].rstrip(", \t"):
+        at = line_start + len(code) - 1
+    else:
+        at = gap.end() if (gap := _NO_CODE.match(text, comment.end)) else comment.end
+    line_end = text.find("\n", at)
+    line = range(text.rfind("\n", 0, at) + 1, (len(text) if line_end < 0 else line_end) + 1)
+    return [line, min((unit for unit in units if at in unit), key=len, default=line)]
+
+
+def _statements_and_keys(source: Source) -> list[range]:
+    """YAML and JSON have none, since `fmt` does not move their lines."""
+    try:
+        check_size(source)
+        found = list(parse_file(source)) if is_policy_text(source) else []
+    except InputError:
+        return []
+    for node in found:  # the list grows as bodies are opened
+        parts = node.parts[0].parts if node.kind == "override" else node.parts
+        found += [inner for part in parts if part.kind == "body" for inner in part.parts]
+    return [range(node.span.start, node.span.end) for node in found]
 
 
 def _unknown(span: Span, rule: str) -> Diagnostic:

@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from msgspec import structs
 
@@ -73,6 +74,21 @@ def lint(
         mend = "give policies, scheduler configs, workloads, or folders that hold them"
         raise fail("nothing-to-lint", f"there is nothing to lint in {quoted(paths)}", help=mend)
     return LintResult(linted, _distinct(diagnostics), list(RULES.values()), len(files) - len(linted))
+
+
+def lint_source(source: Source, path: Path | None) -> list[Diagnostic]:
+    """What `lint` says of one text, saved or not, under the settings of the project in which it lies."""
+    try:
+        project = find_project(path.parent if path else Path())
+        levels = Levels(project_levels(project))
+    except InputError as error:
+        return list(error.diagnostics)
+    file, context = File(source, path, is_named=True), Context(target=project.target)
+    reading = _read_policy(file, context) if file.is_policy else _read_objects(file, context)
+    if reading is None:
+        return []
+    context.configs += [subject for subject in reading.subjects if subject.is_native]
+    return _distinct(_diagnose(source, reading, levels))
 
 
 def _diagnose(source: Source, reading: _Reading, levels: Levels) -> list[Diagnostic]:

@@ -13,7 +13,7 @@ from ...core.diagnostics import Diagnostic, InputError, Source, Span
 from ...core.files import with_plain_newlines
 from ...dsl.document import LARGEST_POLICY, is_policy_text
 from ..formatting import format_text
-from ..policies import load_file
+from ..lint.running import lint_source
 from .answers import completions, meaning
 from .draft import file_of
 from .positions import offset_of, range_of
@@ -45,11 +45,7 @@ class PolicyServer(LanguageServer):
 
     def check(self, uri: str) -> None:
         source, path = self.opened(uri)
-        try:
-            found = load_file(source, path).warnings
-        except InputError as error:
-            found = list(error.diagnostics)
-        diagnostics = [self._diagnostic(each, source, uri) for each in found]
+        diagnostics = [self._diagnostic(each, source, uri) for each in lint_source(source, path)]
         checked = self.workspace.get_text_document(uri).version
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, checked))
 
