@@ -1,18 +1,11 @@
 """Commands that turn native configs into policies, and back."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from .options import Settings, warn
-
-
-class Target(StrEnum):
-    KUBE = "kube"
-    EKS = "eks"
-    KOORDINATOR = "koordinator"
-    VOLCANO = "volcano"
+from .targets import Target
 
 
 def register(app: typer.Typer) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from .options import finish
+from .targets import Target
 
 
 class LintFormat(StrEnum):
@@ -14,13 +15,6 @@ class LintFormat(StrEnum):
     SARIF = "sarif"
     GITHUB = "github"
     JUNIT = "junit"
-
-
-class Target(StrEnum):
-    KUBE = "kube"
-    EKS = "eks"
-    KOORDINATOR = "koordinator"
-    VOLCANO = "volcano"
 
 
 def lint(

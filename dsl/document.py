@@ -75,10 +75,14 @@ def is_policy_text(source: Source) -> bool:
     return source.name.endswith(".policy") if not start else not re.match(r"""[-{\["'%]|[\w$./-]+[ \t]*:""", start)
 
 
-def read_document(source: Source) -> Document:
+def check_size(source: Source) -> None:
     if len(source.text) > LARGEST_POLICY:
         message = f"a policy holds at most {LARGEST_POLICY:,} characters"
         raise fail("too-large", message, Span(source, 0, 1), "split it, and join the parts with `extends`")
+
+
+def read_document(source: Source) -> Document:
+    check_size(source)
     document = _TextReader(source).read() if is_policy_text(source) else _from_data(source)
     if not document.data and not document.problems:
         raise fail("syntax", "this policy is empty", source.line_span(1), "start it with `policy NAME`")

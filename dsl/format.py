@@ -1,26 +1,23 @@
 """Policy text in its standard layout."""
 
 import re
-import sys
 
-from ..core.diagnostics import InputError, Source, Span, fail
-from .document import LARGEST_POLICY
+from ..core.diagnostics import InputError, Source, fail
+from .document import check_size
 from .format_expressions import ExpressionPrinter, joined, plain_word, spaced
 from .format_layout import HARD, LINE, SPACE, Break, Group, Indented, Piece, Row, Word, lay_out
 from .format_words import Words
-from .parser import DEEPEST_NESTING, parse_file
+from .parser import parse_file
 from .syntax import INFIX_WORDS, Syntax
+from .terms import allow_deepest_term
 
-_FRAMES_PER_LEVEL = 20
 _TEXT_OR_COMMENT = re.compile(r"""\"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(#[^\n]*)""")
 
 
 def format_policy(source: Source) -> str:
     """Raises InputError if the text does not parse. The result is read back, and must hold what the source does."""
-    if len(source.text) > LARGEST_POLICY:
-        message = f"a policy holds at most {LARGEST_POLICY:,} characters"
-        raise fail("too-large", message, Span(source, 0, 1), "split it, and join the parts with `extends`")
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_NESTING * _FRAMES_PER_LEVEL))
+    check_size(source)
+    allow_deepest_term()
     statements = parse_file(source)
     text = lay_out(_StatementPrinter(Words(source.text)).file(statements))
     if text != source.text and not _says_the_same(text, statements, source):

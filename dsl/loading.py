@@ -1,6 +1,5 @@
 """Policy text to checked policy: parse, validate, link, check."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,9 +14,7 @@ from .parser import parse_expression
 from .policy import Param, Policy
 from .rule_checks import RuleChecker
 from .syntax import Syntax
-from .terms import DEEPEST_TERM, Term, invalid
-
-_FRAMES_PER_LEVEL = 25
+from .terms import Term, allow_deepest_term, invalid
 
 
 def load_shipped(name: str, settings: Sequence[str] = ()) -> Policy:
@@ -31,7 +28,7 @@ def load_source(source: Source, path: Path | None = None, settings: Sequence[str
 
 
 def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Policy:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_TERM * _FRAMES_PER_LEVEL))
+    allow_deepest_term()
     problems: list[Diagnostic] = []
     linker = Linker(problems)
     module = linker.link(document, path)
@@ -62,8 +59,8 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
         _raise_any(problems)
         return term
 
-    # A file with no blocks of its own is a library: its definitions are for others.
-    is_library = not rules
+    # A file with no blocks but notes is a library: its definitions are for others.
+    is_library = all(rule.kind == "note" for rule in rules)
     warnings = [
         Diagnostic("unused-definition", f"`{d.name}` is never used", d.span, "use it or remove it", "warning")
         for d in unused

@@ -1,5 +1,6 @@
 """Checked expressions. Names are resolved and calls expanded, so a policy is a graph of terms."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +10,13 @@ from .types import INVALID, Type, size_of
 
 DEEPEST_TERM = 400
 LARGEST_LITERAL = 10_000
+_FRAMES_PER_LEVEL = 25
 _keys: dict[tuple[Any, ...], int] = {}
+
+
+def allow_deepest_term() -> None:
+    """Python's default stack is too shallow to walk the deepest policy that is accepted."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_TERM * _FRAMES_PER_LEVEL))
 
 
 @dataclass(eq=False, slots=True)

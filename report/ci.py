@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
-from xml.etree import ElementTree
 
 from ..core.diagnostics import Diagnostic, Span
+from .junit import JunitCase, junit_xml
 from .terminal import printable
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 # In SARIF's plain text, braces mark placeholders and brackets mark links.
 _IN_SARIF = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
-_NOT_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
 
 
 def sarif_document(diagnostics: Sequence[Diagnostic], rules: Sequence["LintRule"], version: str) -> dict[str, Any]:
@@ -64,25 +63,17 @@ def github_lines(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
 
 def junit_text(files: Sequence[str], diagnostics: Sequence[Diagnostic], strict: bool) -> str:
     """A case for each diagnostic, and one for each file without any. A case fails if it fails the command."""
-    failing = [found for found in diagnostics if strict or found.severity == "error"]
     flagged = {_path(found.span.source.name) for found in diagnostics if found.span}
-    clean = [name for name in map(_path, files) if name not in flagged]
-    counts = {"tests": str(len(clean) + len(diagnostics)), "failures": str(len(failing)), "errors": "0"}
-    root = ElementTree.Element("testsuites", counts)
-    suite = ElementTree.SubElement(root, "testsuite", {"name": "schedpolicy lint", **counts})
-    for name in clean:
-        ElementTree.SubElement(suite, "testcase", classname=printable(name), name="lint")
-    for found in diagnostics:
-        file = printable(_path(found.span.source.name)) if found.span else ""
-        place = f"{file}:{found.span.line}:{found.span.column}" if found.span else ""
-        case = ElementTree.SubElement(suite, "testcase", classname=file, name=f"{found.rule} at {place}", file=file)
-        if strict or found.severity == "error":
-            body = ElementTree.SubElement(case, "failure", type=found.rule, message=printable(found.message))
-        else:
-            body = ElementTree.SubElement(case, "system-out")
-        body.text = f"{place}: {found.severity}: {_with_help(found)}"
-    ElementTree.indent(root)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode").translate(_NOT_XML)
+    clean = [JunitCase(name, "lint") for name in map(_path, files) if name not in flagged]
+    return junit_xml("schedpolicy lint", [*clean, *(_junit_case(found, strict) for found in diagnostics)])
+
+
+def _junit_case(found: Diagnostic, strict: bool) -> JunitCase:
+    file = _path(found.span.source.name) if found.span else ""
+    place = f"{file}:{found.span.line}:{found.span.column}" if found.span else ""
+    failure = found.message if strict or found.severity == "error" else None
+    details = f"{place}: {found.severity}: {_with_help(found)}".split("\n")
+    return JunitCase(file, f"{found.rule} at {place}", failure, details)
 
 
 def _with_help(found: Diagnostic) -> str:

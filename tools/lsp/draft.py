@@ -1,7 +1,6 @@
 """What can be known of a policy that is being typed: its statements that hold, linked to what they extend."""
 
 import re
-import sys
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,17 +12,16 @@ from ...dsl.document import Document
 from ...dsl.linker import Linker, validated_document
 from ...dsl.modules import Block, Module
 from ...dsl.parser import parse_expression, parse_file
-from ...dsl.terms import DEEPEST_TERM, Term
+from ...dsl.terms import Term, allow_deepest_term
 from ...dsl.types import INVALID, Type
 from .tokens import Statement, read_statements
 
-_FRAMES_PER_LEVEL = 25
 _MOST_REPAIRS = 10
 
 
 class Draft:
     def __init__(self, source: Source, path: Path | None) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_TERM * _FRAMES_PER_LEVEL))
+        allow_deepest_term()
         self.source, self.path = source, path
         self.statements = read_statements(source.text)
 
