@@ -1,5 +1,7 @@
 """The fields of Volcano's objects."""
 
+from typing import Any
+
 from ..core.frozen import EMPTY
 from .api import Count, Int32, Object, Part, PodTemplate, Quantities
 
@@ -10,6 +12,8 @@ class PodGroupSpec(Part, frozen=True):
     min_resources: Quantities | None = None
     queue: str = ""
     priority_class_name: str = ""
+    network_topology: dict[str, Any] | None = None
+    sub_group_policy: tuple[dict[str, Any], ...] = ()
 
 
 class PodGroupStatus(Part, frozen=True):
@@ -46,6 +50,7 @@ class Task(Part, frozen=True):
     replicas: Count = 0
     min_available: Count | None = None
     template: PodTemplate = PodTemplate()
+    partition_policy: dict[str, Any] | None = None
 
 
 class JobSpec(Part, frozen=True):
@@ -54,6 +59,7 @@ class JobSpec(Part, frozen=True):
     queue: str = ""
     priority_class_name: str = ""
     tasks: tuple[Task, ...] = ()
+    network_topology: dict[str, Any] | None = None
 
 
 class Job(Object, frozen=True):

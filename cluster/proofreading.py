@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import inspect
 
 from ..core.diagnostics import suggest
-from . import api, kinds
+from . import api, kinds, kinds_volcano
 from .decoding import shape_of, shape_within
 from .found import Fault, KeyPath
 
@@ -37,6 +37,8 @@ _UNREAD: dict[type, str] = {
         podFailurePolicy podReplacementPolicy successPolicy suspend ttlSecondsAfterFinished""",
     kinds.CronJobSpec: """concurrencyPolicy failedJobsHistoryLimit schedule startingDeadlineSeconds
         successfulJobsHistoryLimit suspend timeZone""",
+    kinds_volcano.JobSpec: "maxRetry minSuccess plugins policies runningEstimate ttlSecondsAfterFinished volumes",
+    kinds_volcano.Task: "dependsOn maxRetry policies topologyPolicy",
 }
 _UNCHECKED = (api.PodStatus, api.Volume, api.Object)  # most of their keys are unread
 

@@ -1,6 +1,7 @@
 """Volcano's PodGroups and Queues, and what its controller makes of a Job."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -16,6 +17,17 @@ QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name"
 _ROLE = "volcano.sh/task-spec"
 
 
+@dataclass(frozen=True)
+class WrittenGroup(PodGroup):
+    """A group that comes from a PodGroup or a Job, which may ask for more than is modelled."""
+
+    unevaluated: tuple[str, ...] = ()
+
+
+def _unevaluated(has_topology: bool, has_sub_groups: bool) -> tuple[str, ...]:
+    return ("networkTopology",) * has_topology + ("sub-groups",) * has_sub_groups
+
+
 def _amounts(quantities: api.Quantities, *path: str) -> Amounts:
     """Volcano's controller also writes quota names here, such as `requests.cpu`, which its scheduler ignores."""
     at: KeyPath = ("spec", *path)
@@ -27,7 +39,7 @@ def _amounts(quantities: api.Quantities, *path: str) -> Amounts:
 
 def pod_group(written: kinds_volcano.PodGroup) -> PodGroup:
     spec = written.spec
-    return PodGroup(
+    return WrittenGroup(
         *identity(written),
         queue=spec.queue or DEFAULT_QUEUE,
         min_member=spec.min_member,
@@ -35,6 +47,7 @@ def pod_group(written: kinds_volcano.PodGroup) -> PodGroup:
         min_resources=None if spec.min_resources is None else _amounts(spec.min_resources, "minResources"),
         priority_class=spec.priority_class_name,
         phase=written.status.phase,
+        unevaluated=_unevaluated(spec.network_topology is not None, bool(spec.sub_group_policy)),
         created_at=api.seconds(written.metadata.creation_timestamp),
     )
 
@@ -85,11 +98,13 @@ def job_group(job: kinds_volcano.Job, pods_by_task: list[list[Pod]]) -> PodGroup
     needed: Counter[str] = Counter()
     for *_, pod in sorted(ranked, key=lambda each: each[:2])[:min_member]:
         needed.update(pod.requests, pods=1)
-    return PodGroup(
+    is_partitioned = any(task.partition_policy for task in job.spec.tasks)
+    return WrittenGroup(
         *identity(job),
         queue=job.spec.queue or DEFAULT_QUEUE,
         min_member=min_member,
         role_minimums=Frozen((task_name(job, index), minimum) for index, minimum in enumerate(minimums)),
         min_resources=Frozen(needed),
         priority_class=job.spec.priority_class_name,
+        unevaluated=_unevaluated(job.spec.network_topology is not None, is_partitioned),
     )

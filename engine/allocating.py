@@ -146,6 +146,8 @@ class Allocator(Generic[R]):
         decision = self._refused(pod, refusal) if refusal else self.placer.decide(pod)
         if job.is_assumed:
             decision.notes = [*decision.notes, _ASSUMED]
+        for what in job.unevaluated:
+            decision.notes = [*decision.notes, Note("not_evaluated", f"the {what} of the pod's PodGroup")]
         return decision, not refusal
 
     def _refused(self, pod: Pod, cause: str, reason: str | None = None) -> Decision:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..cluster.model import GROUP_ANNOTATION, Pod, PodGroup, Queue
-from ..cluster.volcano import DEFAULT_QUEUE, QUEUE_ANNOTATION
+from ..cluster.volcano import DEFAULT_QUEUE, QUEUE_ANNOTATION, WrittenGroup
 from ..core.frozen import EMPTY, Frozen, Record
 from .state import NOWHERE
 from .world import World
@@ -43,6 +43,10 @@ class Job:
     failed_roles: set[str] = field(default_factory=set)
     is_assumed: bool = False  # its pods name a PodGroup, and the snapshot has none at all
     refusal: str | None = None
+
+    @property
+    def unevaluated(self) -> tuple[str, ...]:
+        return self.group.unevaluated if isinstance(self.group, WrittenGroup) else ()
 
     def count(self, pod: Pod, role: str, state: str, sign: int = 1) -> None:
         """Counts a pod into a state, or with -1, out of it."""

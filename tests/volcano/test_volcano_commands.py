@@ -96,3 +96,30 @@ def test_sampling(size, sample, examined, second, tmp_path):
     options = "-c", write_cluster(sketch, tmp_path), "-p", "volcano.default", "--set", f"sample={sample}%"
     placements = document("simulate", *options)["placements"]
     assert [(each["examined"], each["node"]) for each in placements] == [(examined, "n0000"), (examined, second)]
+
+
+@pytest.mark.parametrize(
+    ("spec", "task", "named"),
+    [
+        ({"maxRetry": 1, "plugins": {"ssh": []}}, {"policies": [], "dependsOn": {"name": []}}, []),
+        ({"networkTopology": {"mode": "hard"}}, {}, ["the networkTopology of the pod's PodGroup"]),
+        ({}, {"partitionPolicy": {"totalPartitions": 1}}, ["the sub-groups of the pod's PodGroup"]),
+    ],
+)
+def test_what_a_job_asks_beyond_the_model_is_named(spec, task, named, tmp_path):
+    template = {"spec": {"containers": [{"name": "a", "resources": {"requests": {"cpu": 1}}}]}}
+    spec = spec | {"tasks": [task | {"replicas": 1, "template": template}]}
+    job = {"apiVersion": "batch.volcano.sh/v1alpha1", "kind": "Job", "metadata": {"name": "j"}, "spec": spec}
+    found = document("simulate", saved(tmp_path, job), "-p", "volcano.default")
+    assert [text for text in found["not_evaluated"] if "PodGroup" in text] == named
+    assert "unknown-name" not in [warning["rule"] for warning in found["warnings"]]
+
+
+def test_what_a_pod_group_asks_beyond_the_model_is_named(tmp_path):
+    spec = {"minMember": 1, "networkTopology": {"mode": "hard"}, "subGroupPolicy": [{"name": "a", "subGroupSize": 1}]}
+    group = {"apiVersion": "scheduling.volcano.sh/v1beta1", "kind": "PodGroup", "metadata": {"name": "g"}, "spec": spec}
+    metadata = {"name": "p", "annotations": {"scheduling.k8s.io/group-name": "g"}}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {"containers": [{"name": "a"}]}}
+    given = saved(tmp_path, {"apiVersion": "v1", "kind": "List", "items": [group, pod]})
+    said = " ".join(document("simulate", given, "-p", "volcano.default")["not_evaluated"])
+    assert "networkTopology" in said and "sub-groups" in said
