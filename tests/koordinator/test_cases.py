@@ -92,3 +92,19 @@ def test_mistake(case, tmp_path):
     [found] = json.loads(run("lint", config, "-o", "json").out)["diagnostics"]
     assert (found["severity"], found["rule"]) == (case.get("severity", "error"), case["rule"])
     assert case["says"] in f"{found['message']} {found['help']}"
+
+
+@pytest.mark.parametrize("settings", [{}, {"prod_thresholds": "{cpu: 55%}"}, {"filter_aggregation": "p95"}])
+def test_a_nominated_pod_is_no_part_of_the_load(settings, tmp_path):
+    nominee = pod("nominee", {"requests": 90, "priority": 10}) | {"status": {"nominatedNodeName": "n"}}
+    case = {"report": {"usage": 10}, "set": {"aggregated_thresholds": "{cpu: 60%}", "filter_window": "5min"} | settings}
+    given = options(case, tmp_path, "koord.load")
+    write(tmp_path / "cluster.json", [*objects(case), nominee])
+    incoming = write(tmp_path / "pod.json", [pod("new", {"requests": 2})])
+    assert document("explain", incoming, *given)["decisions"][0]["node"] == "n"
+
+
+def test_a_node_config_takes_whole_numbers(tmp_path):
+    setting = "[{selector: [], settings: {podWarmupDurationSeconds: 60}}]"
+    given = options({"set": {"node_configs": setting}}, tmp_path, "koord.reclaim")
+    assert document("eval", "pooled.podWarmupDurationSeconds", *given)["results"][0]["value"] == 60
