@@ -14,6 +14,7 @@ from hashlib import blake2b
 
 from schedpolicy.cluster import relations
 from schedpolicy.core.frozen import Frozen
+from schedpolicy.core.quantities import show_amount
 from schedpolicy.core.selectors import matches
 from schedpolicy.dsl.display import show
 from schedpolicy.dsl.typed_reads import read_as
@@ -165,6 +166,7 @@ STRICT = {
     "join": lambda items, separator: separator.join(items),
     "trim": str.strip,
     "length": len,
+    "quantity": lambda amount, resource: show_amount(resource, amount),
 }
 
 

@@ -83,7 +83,7 @@ BRANCHES = {
     ),
     "text": "(<text> + <text>) | trim(<text>) | join(<texts>, <text>) | <labels>[<key>] | <labels>[<text>] | <record>.b"
     " | <node>.name | <pod>.name | <pod>.annotations.note | <taint>.key | text(<int>) | text(<float>) | text(<bool>)"
-    " | text(<ints>) | text(<node>) | text(<record>)",
+    " | text(<ints>) | text(<node>) | text(<record>) | quantity(<int>, <resource>)",
     "node": "<pod>.nominated_node",
     "record": "{a: <int>, b: <text>} | (<text> as {a: int, b: text})",
     "labels": "<node>.labels | <pod>.labels",
@@ -92,7 +92,7 @@ BRANCHES = {
     ' | [{key: <key>, operator: "In", values: <texts>}] | [{key: <key>, operator: "Gt", values: ["2"]}]',
     "ints": "indices(<texts>) | (<text> as list[int])",
     "floats": "(<ints> + <floats>) | (if <bool> then <ints> else <floats>)",
-    "texts": "split(<text>, <text>) | <pod>.images",
+    "texts": "split(<text>, <text>) | sorted(<texts>) | <pod>.images",
     "nodes": "domain(<node>, <key>) | domain(<node>, <key>) | domain(<node>, <text>)",
     "pods": "<node>.pods | <node>.pods | <node>.pods",
     "taints": "<node>.taints",
