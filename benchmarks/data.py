@@ -4,14 +4,17 @@ import json
 from pathlib import Path
 from random import Random
 
+import yaml
+
 HOST, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
 CREATED = "2026-03-01T10:11:12Z"
+MEASURED = "2026-03-01T12:00:00Z"
 APPS = 3000
 
 
-def node(index):
+def node(index, sizes=(16, 32, 64)):
     rng, name = Random(index), f"node-{index:05d}"
-    cores = rng.choice((16, 32, 64))
+    cores = rng.choice(sizes)
     room = {"cpu": str(cores), "memory": f"{cores * 4 * 2**20 - rng.randrange(9999)}Ki", "pods": "110"}
     labels = {HOST: name, ZONE: f"zone-{index % 3}"} | {f"example.com/l{k}": f"v{rng.randrange(4)}" for k in range(10)}
     images = [{"names": [_image(app)], "sizeBytes": 10**8 + app} for app in rng.sample(range(APPS), 25)]
@@ -71,6 +74,46 @@ def topology(index):
     return _pod(f"new-{index:05d}", app, 100 + app, 256, **spec)
 
 
+def urgent():
+    """It asks for all but one core of a node of 16."""
+    return _pod("urgent", 0, 15_000, 128, priority=1000)
+
+
+def metrics(nodes, bound):
+    """metrics.k8s.io, for every node and pod."""
+    header = {"apiVersion": "metrics.k8s.io/v1beta1", "timestamp": MEASURED}
+    for index in range(nodes):
+        yield header | {"kind": "NodeMetrics", "metadata": {"name": f"node-{index:05d}"}, "usage": _usage(index, 20)}
+    for index in range(bound):
+        containers = [{"name": "app", "usage": _usage(index, 1)}]
+        yield header | {"kind": "PodMetrics", "metadata": _bound_identity(index), "containers": containers}
+
+
+def node_reports(nodes, bound):
+    """Koordinator's NodeMetric for every node, with an entry for every pod."""
+    for index in range(nodes):
+        whole = {"nodeUsage": {"resources": _usage(index, 20)}, "systemUsage": {"resources": _usage(index, 2)}}
+        pods = [
+            _bound_identity(pod) | {"priority": "koord-prod", "podUsage": {"resources": _usage(pod, 1)}}
+            for pod in range(index, bound, nodes)
+        ]
+        yield {
+            "apiVersion": "slo.koordinator.sh/v1alpha1",
+            "kind": "NodeMetric",
+            "metadata": {"name": f"node-{index:05d}"},
+            "status": {"updateTime": MEASURED, "nodeMetric": whole, "podsMetric": pods},
+        }
+
+
+def _bound_identity(index):
+    return {"namespace": "default", "name": f"app-{Random(index).randrange(APPS)}-{index:05x}"}
+
+
+def _usage(index, size):
+    """Readings all differ, as real ones do."""
+    return {"cpu": f"{size * (20_000_000 + index * 7919 % 180_000_000)}n", "memory": f"{size * (50_000 + index)}Ki"}
+
+
 def _image(app):
     return f"example.com/app-{app}:1"
 
@@ -93,4 +136,14 @@ def write_list(path: Path, items):
             text = "\n" + json.dumps(item, indent=4, sort_keys=True)
             file.write(("," if index else "") + text.replace("\n", "\n        "))
         file.write('\n    ],\n    "kind": "List"\n}\n')
+    return path
+
+
+def write_yaml(path: Path, items):
+    with path.open("w") as file:
+        file.write("apiVersion: v1\nitems:\n")
+        for item in items:
+            # Through JSON, so that no two parts are one object, which PyYAML would write as an alias.
+            yaml.dump([json.loads(json.dumps(item))], file, yaml.CSafeDumper)
+        file.write("kind: List\n")
     return path

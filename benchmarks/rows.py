@@ -1,0 +1,165 @@
+"""What is measured. A row yields its figures, each with the target that it must meet."""
+
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import data
+import linting
+from timing import SCHEDPOLICY, process, timed
+
+from schedpolicy.engine.arithmetic import raising_float_errors
+from schedpolicy.engine.placing import Placer
+from schedpolicy.engine.simulating import simulate
+from schedpolicy.tools.policies import load_profiles
+
+ROOT = Path(__file__).parents[1]
+sys.path.append(str(ROOT / "tests"))
+from oracle.bench import bench  # noqa: E402
+from oracle.common import OracleError as OracleError  # noqa: E402
+
+from support import plain_scheduler  # noqa: E402
+from support.interpreter import Cluster  # noqa: E402
+
+LIBRARIES = "import jsonschema, lark, msgspec, numpy, rich.console, typer, yaml"
+JSON_LOAD = "import json, sys; kept = [json.load(open(name)) for name in sys.argv[1:]]"
+YAML_PARSE = "import sys, yaml; [sum(1 for _ in yaml.parse(open(n, 'rb'), yaml.CBaseLoader)) for n in sys.argv[1:]]"
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    unit: str
+    basis: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def is_met(self):
+        return self.value >= self.at_least if self.at_most is None else self.value <= self.at_most
+
+
+def slower(ours, theirs, what, at_most):
+    return Figure(ours / theirs, f"times the time of {what}", f"{ours:.2f} s against {theirs:.2f} s", at_most=at_most)
+
+
+def clusters(*files):
+    return [part for file in files for part in ("-c", file)]
+
+
+def against_scheduler(shape, percentage, at_least, inputs):
+    """Our whole process, against only the time that the real one spends deciding."""
+    files = [inputs.workload(shape), *clusters(inputs.nodes)]
+    ours = process(*SCHEDPOLICY, "simulate", *files, "--set", f"sample={percentage}%", runs=3).seconds
+    objects = [*map(data.node, range(inputs.node_count)), *map(shape, range(inputs.pending))]
+    each = bench(objects, percentage)["ms_per_pod"]
+    basis = f"{ours:.2f} s against {each:.2f} ms a pod"
+    yield Figure(each * inputs.pending / 1000 / ours, "times as fast as kube-scheduler", basis, at_least)
+
+
+def explained(inputs, *files, pod=None, statuses=(0,)):
+    return process(*SCHEDPOLICY, "explain", inputs.pod(pod or data.few(0)), *clusters(*files), statuses=statuses)
+
+
+def json_dump(inputs):
+    files = inputs.nodes, inputs.pods()
+    ours, theirs = explained(inputs, *files), process(sys.executable, "-c", JSON_LOAD, *files)
+    yield slower(ours.seconds, theirs.seconds, "json.load", 0.6)
+    basis = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f} MB"
+    yield Figure(ours.megabytes / theirs.megabytes, "times its memory", basis, at_most=0.75)
+
+
+def yaml_dump(inputs):
+    nodes = inputs.file("nodes.yaml", map(data.node, range(inputs.node_count)), data.write_yaml)
+    pods = inputs.file("pods.yaml", inputs.bound_pods(inputs.bound // 5), data.write_yaml)
+    ours, theirs = explained(inputs, nodes, pods), process(sys.executable, "-c", YAML_PARSE, nodes, pods)
+    yield slower(ours.seconds, theirs.seconds, "yaml.parse", 2.5)
+    yield Figure(ours.megabytes, "MB", "peak", at_most=500)
+
+
+def start(inputs):
+    ours = process(*SCHEDPOLICY, "explain", ROOT / "examples" / "pod.yaml", runs=7)
+    yield slower(ours.seconds, process(sys.executable, "-c", LIBRARIES, runs=7).seconds, "importing our libraries", 2)
+
+
+def other_policies(inputs):
+    """Loading the snapshot is the same for all and would flatter the ratio, so it is left out."""
+    snapshot, pods = inputs.measured
+
+    def placing(policy):
+        route = load_profiles(policy, ["sample=100%"]).route
+        result, seconds = timed(lambda: simulate(Placer(snapshot, pods, route), pods))
+        assert result.summary.placed > len(pods) / 2, f"{policy} placed only {result.summary.placed}"
+        return seconds
+
+    kube = placing("kube.default")
+    yield Figure(len(pods) / kube, "pods a second under kube.default", f"{kube:.2f} s", at_least=1000)
+    for policy in ("koord.load_aware", "volcano.default", ROOT / "examples" / "serverless.policy"):
+        yield slower(placing(policy), kube, f"kube.default, for {Path(policy).name}", 3)
+
+
+def capacity(inputs):
+    files = inputs.nodes, inputs.pods(), inputs.node_reports
+    ours = process(*SCHEDPOLICY, "capacity", *clusters(*files))
+    yield slower(ours.seconds, explained(inputs, *files).seconds, "explain", 2)
+
+
+def preemption(inputs):
+    """The pod fits on no node and would fit on any, so every pod of every node is lifted and put back."""
+    nodes = (data.node(index, [16]) | {"spec": {}} for index in range(inputs.node_count))
+    files = inputs.file("equal-nodes.json", nodes), inputs.pods()
+    ours = explained(inputs, *files, pod=data.urgent())
+    yield slower(ours.seconds, explained(inputs, *files).seconds, "explain of a plain pod", 2)
+
+
+def repack(inputs):
+    def repacking(count):
+        return process(
+            *SCHEDPOLICY, "simulate", "--repack", *clusters(inputs.nodes, inputs.pods(count)), statuses=(0, 1)
+        )
+
+    yield slower(repacking(inputs.bound).seconds, repacking(inputs.bound // 10).seconds, "a tenth of the pods", 12)
+
+
+def decision(inputs):
+    """Each side has first decided for a pod of another shape, so loading, columns and compiling are not counted."""
+    (snapshot, [other, pod, *_]), profiles = inputs.measured, load_profiles("kube.default", ["sample=100%"])
+    placer, cluster = Placer(snapshot, [other, pod], profiles.route), Cluster(snapshot, [other, pod])
+
+    def compiled(pod):
+        with raising_float_errors():
+            return placer.world.nodes[placer.decide(pod).node].name
+
+    def interpreted(pod):
+        return plain_scheduler.decide(profiles.route(pod), cluster, pod).node
+
+    assert compiled(other) == interpreted(other)
+    (node, quick), (wanted, slow) = timed(lambda: compiled(pod)), timed(lambda: interpreted(pod))
+    assert node == wanted, f"the engine chose {node}, and the interpreter {wanted}"
+    yield Figure(
+        slow / quick, "times as fast as the plain interpreter", f"{quick * 1000:.1f} ms against {slow:.1f} s", 20
+    )
+
+
+def lint(inputs):
+    ratio, basis = linting.measure(inputs.folder)
+    yield Figure(ratio, "times the time for one policy", basis, at_most=10)
+
+
+# Rows that start processes come first: a child's peak memory starts from its parent's.
+ROWS = {
+    "start": start,
+    "json": json_dump,
+    "yaml": yaml_dump,
+    "capacity": capacity,
+    "preemption": preemption,
+    "repack": repack,
+    "lint": lint,
+    "few": partial(against_scheduler, data.few, 100, 50),
+    "distinct": partial(against_scheduler, data.distinct, 100, 25),
+    "topology": partial(against_scheduler, data.topology, 100, 25),
+    "sampled": partial(against_scheduler, data.few, 0, 5),
+    "policies": other_policies,
+    "decision": decision,
+}
