@@ -1,11 +1,9 @@
 """From paths to the UTF-8 bytes of each file, whatever its compression and encoding."""
 
-import gzip
-import io
 import json
 import os
 import re
-import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,13 +11,14 @@ from pathlib import Path
 
 import msgspec
 
-from ..core.diagnostics import Source, fail
-from ..core.files import STDIN, decode, name_of, read_bytes, too_large, with_plain_newlines
+from ..core.diagnostics import Diagnostic, Source, fail
+from ..core.files import STDIN, decode, name_of, read_bytes, with_plain_newlines
+from . import archives, bundles
+from .cluster_info import without_logs
 from .coverage import Coverage
 
 LARGEST_DUMP = 4 * 2**30
-_UNPACKED_AT_ONCE = 2**30
-_GZIP_MAGIC = b"\x1f\x8b"
+_WITH_MEASURE = re.compile(r"(.+)=(\w+:\w+)")
 _DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 _DUMP_OPENING = re.compile(rb'(---\s+|\{\s*")?(apiVersion|kind)"?:')
 _JSON_OPENING = re.compile(rb'\s*(\[\s*)?(\{\s*["}]|\])')
@@ -33,6 +32,10 @@ class Dump:
     data: bytes = field(repr=False)
     in_folder: bool = False
     coverage: Coverage = field(default_factory=Coverage)
+    kind: str = ""  # of the items that name none, where the file's place says it
+    holds: str = ""  # a resource and unit, as the user gave them after the path
+    lists: Counter[str] = field(default_factory=Counter)  # the typed lists that were read, by their items' kind
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     @cached_property
     def is_json(self) -> bool:
@@ -69,18 +72,56 @@ def item_kind(list_kind: object) -> str | None:
 
 
 def open_dumps(paths: Iterable[Path | str]) -> Iterator[Dump]:
+    """A path may end in what the file holds, as in `result.json=cpu:cores`."""
     for path in paths:
-        if str(path) != STDIN and os.path.isdir(path):
-            yield from (_open(file, in_folder=True) for file in _dumps_in(Path(path)))
+        if not os.path.exists(path) and (measured := _WITH_MEASURE.fullmatch(str(path))):
+            dump = _dump(name_of(measured[1]), read_bytes(measured[1], LARGEST_DUMP))
+            dump.holds = measured[2]
+            yield dump
+        elif str(path) != STDIN and os.path.isdir(path):
+            yield from _open_folder(Path(path))
         else:
-            yield _open(path, in_folder=False)
+            yield from _open_file(path)
 
 
-def _dumps_in(folder: Path) -> Iterator[Path]:
-    for file in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-        if not hidden and file.is_file() and _is_dump(file):
-            yield file
+def _open_file(path: Path | str) -> list[Dump]:
+    name, data = name_of(path), read_bytes(path, LARGEST_DUMP)
+    if not archives.is_tar(data, name):
+        return [_dump(name, data)]
+    if files := archives.members(data, name, LARGEST_DUMP, lambda member: bool(bundles.role_of(member))):
+        return _bundle({f"{name}/{member}": content for member, content in sorted(files.items())})
+    message = f"`{name}` is an archive, but not a support bundle: it has no `cluster-resources`"
+    raise fail("not-a-dump", message, help="unpack it, and give the folder")
+
+
+def _open_folder(folder: Path) -> Iterator[Dump]:
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if not any(part.startswith(".") for part in file.relative_to(folder).parts) and file.is_file()
+    ]
+    if bundled := [file for file in files if bundles.role_of(file.as_posix())]:
+        yield from _bundle({file.as_posix(): read_bytes(file, LARGEST_DUMP) for file in bundled})
+    else:
+        yield from (_dump(str(file), read_bytes(file, LARGEST_DUMP), True) for file in files if _is_dump(file))
+
+
+def _bundle(files: dict[str, bytes]) -> list[Dump]:
+    """The dumps share one coverage, so that a kind that failed in one namespace is not listed by another."""
+    coverage, dumps = Coverage(), []
+    for name, data in files.items():
+        if not (role := bundles.role_of(name)):
+            continue
+        dump = Dump(name, b"[]", coverage=coverage, kind=role.kind)
+        if not role.holds_errors and data.strip():
+            dump.lists[role.kind] = 1
+            dump.data = dump.data if bundles.is_blank(data) else _dump(name, data).data
+        elif not bundles.is_blank(data):
+            coverage.unread[role.kind] = reason = bundles.first_error(data)
+            message = f"the support bundle could not collect every {role.kind}: {reason}"
+            dump.warnings.append(Diagnostic("partial-dump", message, help=f"see `{name}`", severity="warning"))
+        dumps.append(dump)
+    return dumps
 
 
 def _is_dump(file: Path) -> bool:
@@ -94,25 +135,11 @@ def _is_dump(file: Path) -> bool:
         return True  # so that reading it reports why
 
 
-def _open(path: Path | str, in_folder: bool) -> Dump:
-    name, data = name_of(path), read_bytes(path, LARGEST_DUMP)
-    if data.startswith(_GZIP_MAGIC):
-        data = _unpack(data, name)
+def _dump(name: str, data: bytes, in_folder: bool = False) -> Dump:
+    data = archives.unpacked(data, name, LARGEST_DUMP)
     if json.detect_encoding(data) != "utf-8":
         data = decode(data, name).encode()
-    return Dump(name, data, in_folder)
-
-
-def _unpack(packed: bytes, name: str) -> bytes:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as stream:
-            data = stream.read(_UNPACKED_AT_ONCE)
-            size = stream.seek(LARGEST_DUMP + 1)  # measures the rest without keeping it
-            if size > LARGEST_DUMP:
-                raise too_large(name, LARGEST_DUMP)
-        return data if len(data) == size else gzip.decompress(packed)
-    except (OSError, EOFError, zlib.error):
-        raise fail("truncated", f"`{name}` is a damaged or unfinished gzip file", help="write it again") from None
+    return Dump(name, without_logs(data, name), in_folder)
 
 
 def _text(data: bytes) -> str:

@@ -3,6 +3,7 @@
 import gc
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,17 +18,24 @@ from msgspec.structs import replace
 from ..core.diagnostics import Diagnostic, Span, fail
 from ..core.files import decode
 from .api import Object, Part
+from .cluster_info import check_namespaces
+from .coverage import Coverage
 from .decoding import decode_as, decoder_for
 from .dumps import Dump, Item, item_kind, open_dumps
 from .found import MOST_WARNINGS, Fault, Found, KeyPath, given
 from .json_items import json_items
-from .kinds import CLUSTER_WIDE, WORKLOADS, kind_named
+from .kinds import CLUSTER_WIDE, WORKLOADS, Node, kind_named
+from .measurements import as_metrics
+from .prometheus import is_result
 from .proofreading import proofread
+from .simulator import export_items
+from .top import is_top
 
 DEFAULT_NAMESPACE = "default"
 MOST_PROOFREAD = 200  # workloads in one file; a longer one was not written by hand
 USE_KUBECTL_GET = "use the output of `kubectl get`, as in `kubectl get nodes,pods -A -o json`"
 _KUBECTL_TEXT = re.compile(rb"\s*(Name: {2,}\S|NAME(SPACE)? {2,}[A-Z])")
+_LIST_KIND = re.compile(rb'"kind"\s*:\s*"(\w+)\Z')
 
 T = TypeVar("T", bound=Object)
 
@@ -48,6 +56,8 @@ class Objects:
     found: dict[tuple[type[Object], str, str], Found[Any]] = field(default_factory=dict)
     other_kinds: dict[str, Found[Any]] = field(default_factory=dict)  # one of each kind that is not read
     warnings: list[Diagnostic] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    node_json: dict[str, msgspec.Raw | bytes] = field(default_factory=dict)  # by name, for the nodes' addresses
 
     def of(self, kind: type[T]) -> list[Found[T]]:
         return [found for key, found in self.found.items() if key[0] is kind]
@@ -79,10 +89,16 @@ def collector_paused() -> Iterator[None]:
 
 def read_objects(paths: Iterable[Path | str], proofreading: bool = False) -> Objects:
     """`proofreading` also warns of misspelt and repeated keys in workloads."""
-    objects = Objects()
+    return read_dumps(open_dumps(paths), proofreading)
+
+
+def read_dumps(dumps: Iterable[Dump], proofreading: bool = False) -> Objects:
+    objects, lists = Objects(), Counter[str]()
     with collector_paused():
-        for dump in open_dumps(paths):
+        for dump in _usage_last(dumps):
             try:
+                if _is_usage(dump):
+                    dump = as_metrics(dump, objects)
                 _read_dump(dump, objects, MOST_PROOFREAD if proofreading else 0)
             except RecursionError:
                 message = "the values in this file are nested past the limit"
@@ -90,7 +106,27 @@ def read_objects(paths: Iterable[Path | str], proofreading: bool = False) -> Obj
             except (UnicodeDecodeError, msgspec.DecodeError):
                 decode(dump.data, dump.name)  # the syntax was sound, so the bytes are at fault: this locates them
                 raise
+            dump.coverage.listed |= dump.lists.keys() - dump.coverage.unread.keys()
+            objects.coverage.add(dump.coverage)
+            objects.warnings += dump.warnings
+            lists += dump.lists
+    objects.warnings += check_namespaces(lists)
     return objects
+
+
+def _is_usage(dump: Dump) -> bool:
+    return is_top(dump) or is_result(dump)
+
+
+def _usage_last(dumps: Iterable[Dump]) -> Iterator[Dump]:
+    """Tables and series are matched to the nodes and pods of the other files."""
+    waiting = []
+    for dump in dumps:
+        if _is_usage(dump):
+            waiting.append(dump)
+        else:
+            yield dump
+    yield from waiting
 
 
 def take_object(value: dict[str, Any], locate: Callable[[KeyPath, bool], Span]) -> Objects:
@@ -122,15 +158,25 @@ def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
         mend = "check that the command that wrote it succeeded"
         warnings.append(Diagnostic("empty-file", f"`{dump.name}` is empty", help=mend, severity="warning"))
     if dump.is_json:
-        return json_items(dump)
+        dump.lists.update(_typed_lists(dump.data))
+        return export_items(dump, warnings) or json_items(dump)
     from .yaml_items import yaml_items  # importing yaml is slow
 
     return yaml_items(dump, warnings)
 
 
+def _typed_lists(json: bytes) -> Iterator[str]:
+    """An empty list has no item to tell its kind. Inside a string the quotes would be escaped, so a search is exact."""
+    end = 0
+    while (end := json.find(b'List"', end + 1)) > 0:
+        if match := _LIST_KIND.search(json, max(end - 200, 0), end):
+            yield match[1].decode()
+
+
 def _read_dump(dump: Dump, objects: Objects, to_proofread: int) -> None:
     body: Object | None = None
     for item in _items(dump, objects.warnings):
+        item.kind = item.kind or dump.kind
         try:
             body = _decode_like(item, body) or _decode(item, dump, objects)
             if body is None:
@@ -142,6 +188,8 @@ def _read_dump(dump: Dump, objects: Objects, to_proofread: int) -> None:
         found, kind = Found(body, dump, item.extent), type(body)
         namespace = "" if kind in CLUSTER_WIDE else body.metadata.namespace or DEFAULT_NAMESPACE
         objects.found[kind, namespace, body.metadata.name] = found
+        if kind is Node:
+            objects.node_json[body.metadata.name] = item.json
         if to_proofread and kind in WORKLOADS:
             to_proofread -= 1
             slips = islice(proofread(bytes(item.json), kind), max(MOST_WARNINGS - len(objects.warnings), 0))

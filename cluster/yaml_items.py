@@ -80,6 +80,8 @@ class _Stream:
             span = yaml_errors.rest_of_line(self.dump.source, start)
             mend = "kubectl writes `kind: List` after the items, so the file was probably cut short: write it again"
             raise fail("truncated", "this list has `items` but no `kind: List`", span, mend)
+        if kind:
+            self.dump.lists[kind] += 1
         if not listed:
             yield Item(_encode(_merged(fields)), (start, _start(key)))
         for item in held:

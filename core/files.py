@@ -14,6 +14,7 @@ from .quantities import show_bytes
 
 STDIN = "-"
 LARGEST_SOURCE = 16 * 2**20
+LARGEST_STREAM = 3 * 2**29  # a pipe's size is known only once it is all in memory
 _CHUNK = 2**20
 
 
@@ -61,7 +62,7 @@ def too_large(name: str, limit: int) -> InputError:
 
 
 def _read_stream(read: Callable[[int], bytes], name: str, limit: int) -> bytes:
-    gathered = io.BytesIO()
+    gathered, limit = io.BytesIO(), min(limit, LARGEST_STREAM)
     while chunk := read(_CHUNK):
         gathered.write(chunk)
         if gathered.tell() > limit:

@@ -1,6 +1,8 @@
 """Small YAML or JSON documents as plain values that remember where each part was written."""
 
+import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +21,8 @@ _WORDS = {
 }
 _INTEGER = re.compile(r"[+-]?\d{1,100}", re.ASCII)
 _FLOAT = re.compile(r"[+-]?(\d{1,100}\.?\d{0,100}|\.\d{1,100})([eE][+-]?\d{1,2})?", re.ASCII)
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_NOT_AS_IN_YAML = re.compile(r"\\u[dD][89abAB]|[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 @dataclass
@@ -73,12 +77,40 @@ def _typed(text: str) -> Any:
     return float(text) if _FLOAT.fullmatch(text) else text
 
 
+def _events(text: str) -> Iterator[Any]:
+    """YAML refuses JSON's surrogate pairs and some raw characters, so such strings are masked and read as JSON."""
+    strings: dict[int, str] = {}
+
+    def masked(string: re.Match[str]) -> str:
+        if not _NOT_AS_IN_YAML.search(string[0]):
+            return string[0]
+        # As in Go, half a pair becomes U+FFFD.
+        strings[string.start()] = re.sub(r"[\ud800-\udfff]", "\ufffd", json.loads(string[0]))
+        return '"' + "_" * (len(string[0]) - 2) + '"'
+
+    if _NOT_AS_IN_YAML.search(text) and _is_json(text):
+        text = _JSON_STRING.sub(masked, text)
+    event: Any
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        if strings and isinstance(event, yaml.ScalarEvent):
+            event.value = strings.get(event.start_mark.index if event.start_mark else -1, event.value)
+        yield event
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
 class _Composer:
     """Works from events, since PyYAML's own composer overflows the C stack on deep nesting."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.events: Any = yaml.parse(source.text, yaml.CBaseLoader)
+        self.events: Any = _events(source.text)
         self.anchors: dict[str, _Node] = {}
         self.duplicates: list[Diagnostic] = []
         self.aliased = 0

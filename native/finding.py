@@ -1,4 +1,4 @@
-"""Finds the configs in a file: its own documents, and the text held by its ConfigMaps."""
+"""Finds the configs in a file: its own documents, the text held by its ConfigMaps, and a simulator export's."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -41,6 +41,7 @@ def find_configs(
     for document in _documents(source, lambda span: span, diagnostics):
         for item in document["items"].items() if isinstance(document["items"].raw, list) else [document]:
             yield from recognised(item)
+            yield from recognised(item["schedulerConfig"])
             if item["kind"].raw == "ConfigMap" and isinstance(item["data"].raw, dict):
                 for held in (item["data"][key] for key, text in item["data"].raw.items() if has_sign(text)):
                     yield from (found for inner in _held(held) for found in recognised(inner))

@@ -151,7 +151,6 @@ def test_bad_files(place, monkeypatch, content, rule, line, mend):
 
 
 def test_unpacking_has_a_limit(place, monkeypatch):
-    monkeypatch.setattr("schedpolicy.cluster.dumps._UNPACKED_AT_ONCE", 100)
     monkeypatch.setattr("schedpolicy.cluster.dumps.LARGEST_DUMP", 1000)
     assert len(place(gzip.compress(MANIFEST.encode()))[1]) == 2
     assert refusal(place, gzip.compress(b" " * 1001)).rule == "limit"

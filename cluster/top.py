@@ -1,0 +1,59 @@
+"""The tables of `kubectl top nodes` and `kubectl top pods`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..core.diagnostics import Span, fail
+from ..core.quantities import thousandths
+from .dumps import Dump
+
+_CPU, _MEMORY, _UNKNOWN = "CPU(cores)", "MEMORY(bytes)", "<unknown>"
+_OPENING = re.compile(
+    rb"\s*((NAMESPACE|POD|NAME)[ \t]+){1,3}CPU\(cores\)|\s*([a-z0-9][a-z0-9.-]*[ \t]+){1,3}(\d+m|<unknown>)[ \t]+[\d<]"
+)
+_AMOUNTS = {"cpu": re.compile(r"-?\d{1,15}m", re.ASCII), "memory": re.compile(r"-?\d{1,12}Mi", re.ASCII)}
+_NODE_COLUMNS = ["NAME", _CPU, "CPU(%)", _MEMORY, "MEMORY(%)"]
+
+
+@dataclass(frozen=True)
+class Row:
+    """`names` are the columns before the amounts: a node, or some of namespace, pod and container."""
+
+    of_node: bool
+    names: tuple[str, ...]
+    usage: dict[str, int]  # in thousandths
+    has_namespace: bool | None  # None if there is no header to say
+
+
+def is_top(dump: Dump) -> bool:
+    return bool(_OPENING.match(dump.data))
+
+
+def top_rows(dump: Dump) -> Iterator[Row]:
+    """Tables may follow each other. Percentages are not read, since their base depends on a flag."""
+    header: list[str] = []
+    is_total = False
+    for line in re.finditer(r"\S.*", dump.source.text):
+        cells = line[0].split()
+        if _CPU in cells[1:] and _MEMORY in cells:
+            header = cells
+        elif not is_total and not line[0].startswith("_"):
+            yield _row(cells, header, Span(dump.source, *line.span()))
+        is_total = line[0].startswith("_")  # `--sum` rules off its total
+
+
+def _row(cells: list[str], header: list[str], span: Span) -> Row:
+    is_node_row = len(cells) == len(_NODE_COLUMNS) and cells[2].endswith(("%", _UNKNOWN))
+    columns = header or (_NODE_COLUMNS if is_node_row else [*["NAME"] * min(max(len(cells) - 2, 1), 3), _CPU, _MEMORY])
+    fault = fail("syntax", "this is not a whole row of `kubectl top`", span, "write the table again, with its header")
+    if len(cells) != len(columns):
+        raise fault
+    usage = {}
+    for resource, column in (("cpu", _CPU), ("memory", _MEMORY)):
+        if _AMOUNTS[resource].fullmatch(cell := cells[columns.index(column)]):
+            usage[resource] = thousandths(cell)
+        elif cell != _UNKNOWN:
+            raise fault
+    of_node = any("%" in column for column in columns)
+    return Row(of_node, tuple(cells[: columns.index(_CPU)]), usage, "NAMESPACE" in header if header else None)
