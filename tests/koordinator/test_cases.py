@@ -98,7 +98,7 @@ def test_mistake(case, tmp_path):
 def test_a_nominated_pod_is_no_part_of_the_load(settings, tmp_path):
     nominee = pod("nominee", {"requests": 90, "priority": 10}) | {"status": {"nominatedNodeName": "n"}}
     case = {"report": {"usage": 10}, "set": {"aggregated_thresholds": "{cpu: 60%}", "filter_window": "5min"} | settings}
-    given = options(case, tmp_path, "koord.load")
+    given = options(case, tmp_path, "koord.load_aware")
     write(tmp_path / "cluster.json", [*objects(case), nominee])
     incoming = write(tmp_path / "pod.json", [pod("new", {"requests": 2})])
     assert document("explain", incoming, *given)["decisions"][0]["node"] == "n"
