@@ -56,6 +56,7 @@ def test_translation(plugin, words, tmp_path):
 )
 def test_mistake(content, rule, tmp_path):
     found = json.loads(run("lint", saved(tmp_path, content), "-o", "json").out)["diagnostics"]
+    found = [each for each in found if each["rule"] != "packing-with-sampling"]  # true of any config that packs
     assert [(each["rule"], each["line"] is not None) for each in found] == [(rule, True)]
 
 
