@@ -6,6 +6,8 @@ itself. Everything else is a code into a Pool of distinct values, so that Python
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
+from operator import attrgetter, is_
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ Tables = Mapping[str, "Pool"]  # the pools of nodes and of pods, by entity name
 
 MISSING = 1  # a row's flaw is 0, this, or a fault's code. The larger of two flaws is the one that spreads.
 MOST_DERIVED = 512
+_CLASS = attrgetter("__class__")
 _flawed_values: list[Fault | None] = [None, None]
 _fault_codes: dict[Fault, int] = {}
 
@@ -237,10 +240,12 @@ def dtype_of(type: Type) -> Any:
 
 
 def column_of(values: Sequence[Value], type: Type, tables: Tables) -> Column:
-    kinds, flaw = {value.__class__ for value in values}, None
-    if Fault in kinds or None.__class__ in kinds:
+    kinds, flaw = set(map(_CLASS, values)), None
+    if Fault in kinds:
         flaw = np.array([flaw_code(value) for value in values], np.int32)
         values = [None if value.__class__ is Fault else value for value in values]
+    elif None.__class__ in kinds:
+        flaw = np.fromiter(map(is_, values, repeat(None)), np.int32, len(values))
     if dtype := dtype_of(type):
         data = np.array(values if flaw is None else [value or 0 for value in values], dtype)
         return Column(data, flaw, magnitude(data) if dtype is np.int64 else 0)
@@ -248,10 +253,14 @@ def column_of(values: Sequence[Value], type: Type, tables: Tables) -> Column:
         rows = tables[type.name].codes
         return Column(np.array([rows.get(value, 0) for value in values], np.intp), flaw, pool=tables[type.name])
     # The readers give equal lists and maps one object, and identity is far cheaper than hashing them.
-    identities = values if isinstance(type, Text) else list(map(id, values))
-    distinct = dict(zip(identities, values, strict=True))
-    codes = {identity: code for code, identity in enumerate(distinct)}
-    data = np.array(list(map(codes.__getitem__, identities)), np.intp)
+    if not isinstance(type, Text) and len(values) > 64:
+        identities = np.fromiter(map(id, values), np.intp, len(values))
+        _, examples, data = np.unique(identities, return_index=True, return_inverse=True)
+        return Column(data, flaw, pool=Pool(list(map(values.__getitem__, examples.tolist())), tables))
+    keys = values if isinstance(type, Text) else list(map(id, values))
+    distinct = dict(zip(keys, values, strict=True))
+    codes = dict(zip(distinct, range(len(distinct)), strict=True))
+    data = np.fromiter(map(codes.__getitem__, keys), np.intp, len(keys))
     return Column(data, flaw, pool=Pool(list(distinct.values()) or [None], tables))
 
 

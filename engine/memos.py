@@ -73,12 +73,14 @@ class Memo:
         self._ages = [deque[Any](maxlen=min(most, room)) for most in (MOST_FIXED, MOST_CHANGING)]
 
     def add(self, key: Any, variables: Variables) -> Entry:
-        if summed := self.shortcuts.pod_sum(variables):
-            entry = Entry(self, variables, None, summed, summed.value(), self.state.version, [None])
-            if not len(summed.members):
+        summed = self.shortcuts.pod_sum(variables)
+        entry = Entry(self, variables, self.shortcuts.tape(variables), summed)
+        if summed and summed.catch_up():
+            entry.value, entry.version, entry.sources = summed.value(), self.state.version, [None]
+            if not summed.can_change:
                 entry.value, entry.sources = collapsed(entry.value), []
         else:
-            self._compute(entry := Entry(self, variables, self.shortcuts.tape(variables)))
+            self._compute(entry)
         keys = self._ages[bool(entry.sources)]
         if len(keys) == keys.maxlen:
             del self.entries[keys[0]]
@@ -99,15 +101,13 @@ class Memo:
         return entry.value
 
     def _refresh(self, entry: Entry) -> None:
-        if entry.pod_sum:
-            if entry.pod_sum.catch_up():
-                entry.value, entry.version = entry.pod_sum.value(), self.state.version
-                return
-            entry.pod_sum = None
-        elif entry.seen is not None and self._is_as_seen(entry):
+        if entry.pod_sum and entry.pod_sum.catch_up():
+            entry.value, entry.version = entry.pod_sum.value(), self.state.version
+            return
+        if entry.seen is not None and self._is_as_seen(entry):
             entry.version = self.state.version
             return
-        elif not entry.across_nodes and self.dtype:
+        if not entry.across_nodes and self.dtype:
             changed, old = self.state.changed_since(entry.version), entry.value
             if len(changed) * 2 < self.size:
                 tape = entry.tape

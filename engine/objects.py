@@ -72,6 +72,21 @@ def _entry(term: Term, values: Sequence[Value]) -> Column | None:
     return Column(np.choose(key.data, [option.data for option in options]), holder.flaw, max(o.bound for o in options))
 
 
+def _keys(term: Term, values: Sequence[Value]) -> Column | None:
+    """Many maps have the same keys, which then make one list."""
+    maps = values[0]
+    if maps.pool.changes:
+        return None
+
+    def build() -> Column:
+        written = [tuple(mapping or ()) for mapping in maps.pool.all_values()]
+        lists = {keys: tuple(sorted(keys)) for keys in set(written)}
+        return column_of(list(map(lists.__getitem__, written)), term.type, maps.pool.tables)
+
+    keys: Column = maps.pool.derived("keys", build).take(maps.data)
+    return keys.flawed(maps.flaw)
+
+
 def _has_key(term: Term, values: Sequence[Value]) -> Column | None:
     holder, key = values
     if key.__class__ is Column:
@@ -124,6 +139,7 @@ SHORTCUTS: dict[str, Shortcut] = {
     "member": _entry,
     "lookup": _entry,
     "amount": _entry,
+    "keys": _keys,
     "has_key": _has_key,
     "eq": _text_equality,
     "ne": _text_equality,

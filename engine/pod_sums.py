@@ -10,6 +10,7 @@ import numpy as np
 
 from ..dsl.terms import Fault, Term, const
 from ..dsl.types import INT, Number
+from .aggregates import EMPTY_RESULTS
 from .arithmetic import EXACT_IN_FLOAT
 from .columns import Array, Column, Value, as_column
 from .state import NOWHERE, State
@@ -59,12 +60,20 @@ class PodSum:
         self._value: Column | None = None
         self._version, self._is_sound = -1, True
 
+    @property
+    def can_change(self) -> bool:
+        return len(self.members) > 0
+
     def catch_up(self) -> bool:
         """False for good once a pod has gone where its share is not known."""
         state, version = self.state, self._version
         if version == state.version or not self._is_sound:
             return self._is_sound
-        self._version = state.version
+        self._version, (made, pod, node) = state.version, state.last_placed
+        if self.shares is not None and made == state.version == version + 1 > 0:
+            self.totals[node] += self.shares[pod]
+            self._value, self._is_sound = None, self.homes is None or self.homes[pod] in (_ANYWHERE, node)
+            return self._is_sound
         if (
             self.shares is not None
             and version >= 0
@@ -81,7 +90,7 @@ class PodSum:
         self._value, self._is_sound = None, self._are_at_home(pods)
         return self._is_sound
 
-    def value(self) -> Column:
+    def value(self) -> Value:
         """The same object for as long as the totals stand."""
         if self._value is None:
             is_truth = self.op in ("any", "all")
@@ -96,6 +105,20 @@ class PodSum:
         return not np.count_nonzero((homes != _ANYWHERE) & (homes != nodes) & (nodes != NOWHERE))
 
 
+class _TrialSum(PodSum):
+    """Over the pods that a trial has lifted or added: nothing, except during one."""
+
+    @property
+    def can_change(self) -> bool:
+        return True
+
+    def catch_up(self) -> bool:
+        return not self.state.is_on_trial
+
+    def value(self) -> Value:
+        return EMPTY_RESULTS[self.op]
+
+
 def pod_sum(
     program: "Program", term: Term, share: tuple[str, Term], node: str, variables: "Variables"
 ) -> PodSum | None:
@@ -108,6 +131,8 @@ def pod_sum(
 
     if not world.pods:
         return None
+    if term.args[0].args[0].value != "pods":
+        return _TrialSum(term.op, state, np.zeros(0, np.int64), None)
     # A fault spreads wherever it is read, so a share that comes out sound does not depend on the node.
     shares, homes = shares_of(pods, Fault("the node is not known", term.span)), None
     if shares.flaw is not None:
@@ -120,6 +145,4 @@ def pod_sum(
                 return None
             shares.data[bound] = at_home.data
     summed = PodSum(term.op, state, shares.data, homes)
-    if term.args[0].args[0].value != "pods" and len(summed.members):
-        return None  # the other lists have no running totals, but they too stay at nothing if no pod adds anything
     return summed if summed.bound < EXACT_IN_FLOAT and summed.catch_up() else None

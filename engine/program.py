@@ -32,6 +32,7 @@ class Needs:
     pod_fields: frozenset[str] = frozenset()  # an empty name stands for the pod as a whole
     changes: bool = False
     loops: bool = False
+    walks: bool = False  # it loops over what changes, other than in a running total
 
 
 class Unit:
@@ -186,7 +187,8 @@ class Program:
             if term.args[0].op == "var" and term.args[0].value == "pod":
                 pod_fields = frozenset({term.value})
         loops = term.op in ("each", "matches", "read_as") or any(part.loops for part in parts)
-        return Needs(variables, pod_fields, changes, loops)
+        walks = (term.op == "each" and changes) or any(part.walks for part in parts)
+        return Needs(variables, pod_fields, changes, loops, walks and not share_of_a_pod(self, term))
 
 
 def _variable(name: str, type: Type, like: Term) -> Term:
@@ -202,6 +204,6 @@ def _is_worth_it(term: Term, needs: Needs, whole: Needs) -> bool:
         return needs.loops
     is_simple = dtype_of(term.type) is not None
     if needs.changes:
-        return needs.loops and is_simple
+        return needs.walks and is_simple
     is_fixed = all(isinstance(type, Entity) for _, type in needs.variables) and not needs.pod_fields
     return needs.loops or (is_fixed and is_simple)

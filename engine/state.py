@@ -27,6 +27,7 @@ class State:
         self.pods = pods
         self.node_of = node_of
         self.version = 0
+        self.last_placed = -1, NOWHERE, NOWHERE  # the version that it made, the pod and its node
         placed = np.flatnonzero(node_of != NOWHERE)
         self.pod_counts = np.bincount(node_of[placed], minlength=node_count)
         self._stamps = np.zeros(node_count, np.int64)
@@ -47,6 +48,8 @@ class State:
         }
 
     def changed_since(self, version: int) -> Array:
+        if version + 1 == self.version == self.last_placed[0]:
+            return self._every_node[self.last_placed[2] : self.last_placed[2] + 1]
         if version not in self._changed:
             self._changed[version] = (self._stamps > version).nonzero()[0]
         return self._changed[version]
@@ -71,6 +74,7 @@ class State:
                     totals.bound = _within_range(total, resource)
                 totals.data[node] = total
         self.touch(node)
+        self.last_placed = self.version, pod, node
 
     def lift(self, pods: Array) -> None:
         self._shift(pods, -1)
@@ -94,6 +98,10 @@ class State:
             self.lift(self._on_trial["added"])
             self.restore(lifted)
             self._on_trial = outside
+
+    @property
+    def is_on_trial(self) -> bool:
+        return bool(len(self._on_trial["lifted"]) or len(self._on_trial["added"]))
 
     def on_trial(self, change: str, nodes: Array) -> tuple[Array, Array]:
         """As `pods_on`, for the pods that the trial under way has "lifted" or "added"."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..dsl.terms import Term, const
 from ..dsl.types import RESOURCES, TEXT, Number
+from .aggregates import EMPTY_RESULTS
 from .columns import Column, Value, dtype_of
 from .pod_sums import share_of_a_pod
 from .tapes import Operand, Tape, Untapeable, as_register, exact
@@ -212,6 +213,8 @@ class _Writer:
         if entry is None or entry.pod_sum is None:
             raise Untapeable
         self.tape.pod_sums.append(entry.pod_sum)
+        if not len(entry.pod_sum.members):
+            return EMPTY_RESULTS[term.op]
         self.tape.ledgers.append((register := self.tape.hold(), entry.pod_sum.totals))
         total = exact(
             register, -entry.pod_sum.bound * bool(entry.pod_sum.weights.min(initial=0)), entry.pod_sum.bound, None
@@ -255,6 +258,8 @@ class _Writer:
     def _apply(self, op: str, is_whole: bool, *values: Any) -> Any:
         if op in ("and", "or") and values[0] is (op == "and"):
             return values[1]
+        if op in ("add", "sub") and values[1].__class__ is int and values[1] == 0:
+            return values[0]
         tape, args = self.tape, [self._held(value) for value in values]
         registers, doubt = [arg.register for arg in args], reduce(tape.either, [arg.doubt for arg in args], None)
         if op == "float":
