@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import shutil
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,6 +13,9 @@ from ..core.diagnostics import fail
 from ..core.files import too_large
 
 MOST_MEMBERS = 100_000
+MOST_EXPANSION = 500  # deflate reaches about 1,000, and only on filler
+FREE_EXPANSION = 2**28
+KEPT_UNMEASURED = 2**30
 _LARGEST_READ = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 _TAR_MAGIC = slice(257, 262)
@@ -25,14 +29,21 @@ def is_tar(data: bytes, name: str) -> bool:
 def unpacked(data: bytes, name: str, limit: int) -> bytes:
     if not data.startswith(_GZIP_MAGIC):
         return data
-    size = _measure(data, name, limit)
-    with _unpacking(data, name) as stream:
-        return stream.read(size)
+    kept, size = io.BytesIO(), 0
+    for chunk in _chunks(data, name, limit):
+        if (size := size + len(chunk)) <= KEPT_UNMEASURED:  # so a file past the limit never fills the memory
+            kept.write(chunk)
+    if size > KEPT_UNMEASURED:
+        with _unpacking(data, name) as stream:
+            stream.seek(kept.tell())
+            shutil.copyfileobj(stream, kept)
+    return kept.getvalue()
 
 
 def members(data: bytes, name: str, limit: int, is_wanted: Callable[[str], bool]) -> dict[str, bytes]:
     """The wanted files of a tar, by path. Links are not followed."""
-    _measure(data, name, limit)
+    for _ in _chunks(data, name, limit):
+        pass  # checks the size and the checksum before anything is kept
     files = {}
     with _unpacking(data, name) as stream:
         watched = _Watched(stream)
@@ -49,14 +60,20 @@ def members(data: bytes, name: str, limit: int, is_wanted: Callable[[str], bool]
     return files
 
 
-def _measure(data: bytes, name: str, limit: int) -> int:
-    """Keeps nothing, so a file past the limit costs no memory. It also checks gzip's checksum."""
+def _chunks(data: bytes, name: str, limit: int) -> Iterator[bytes]:
     size = 0
     with _unpacking(data, name) as stream:
         while chunk := stream.read(_LARGEST_READ):
             if (size := size + len(chunk)) > limit:
                 raise too_large(name, limit)
-    return size
+            if size > FREE_EXPANSION and size > MOST_EXPANSION * _consumed(stream):
+                message = f"`{name}` expands past the limit of {MOST_EXPANSION} times its size"
+                raise fail("limit", message, help="check that it is the right file, or unpack it")
+            yield chunk
+
+
+def _consumed(stream: io.BufferedIOBase) -> int:
+    return cast(io.BytesIO, stream.fileobj).tell() if isinstance(stream, gzip.GzipFile) else stream.tell()
 
 
 @contextmanager

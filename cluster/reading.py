@@ -3,10 +3,12 @@
 import gc
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -215,6 +217,8 @@ def _decode(item: Item, dump: Dump, objects: Objects) -> Object | None:
         return decode_as(item.json, kind)
     if item_kind(name) is not None and decode_as(item.json, _Items).items:
         raise Fault(("kind",), "not-a-dump", "a list cannot hold another list", "move its items to the outer list")
+    if meant := _kind_meant(name, api_version):
+        raise Fault(("kind",), "unknown-name", f"there is no kind `{name}`", f"did you mean `{meant}`?")
     if name:
         objects.other_kinds.setdefault(f"{name} ({api_version})", Found(name, dump, item.extent))
         return None
@@ -225,6 +229,14 @@ def _decode(item: Item, dump: Dump, objects: Objects) -> Object | None:
     if not any(warning.span and warning.span.source.name == dump.name for warning in objects.warnings[-1:]):
         objects.warnings.append(Found(None, dump, item.extent).diagnostic(fault))
     return None
+
+
+@lru_cache(maxsize=256)
+def _kind_meant(name: str, api_version: str) -> str | None:
+    """Skipping `node` or `Node ` as an unrelated kind would silently lose the object."""
+    letters = re.sub(r"\W", "", unicodedata.normalize("NFKC", name)).lower()
+    known = (kind.__name__ for kind in Object.__subclasses__())
+    return next((kind for kind in known if kind.lower() == letters and kind_named(kind, api_version)), None)
 
 
 def _with_generated_name(body: Object, seed: str) -> Object:

@@ -55,6 +55,7 @@ class _Stream:
         elif type(event) is SequenceStartEvent:
             yield from (item for item, _ in self.members())
         elif (value := self.value(event, 0)) is not None:
+            self.refuse_pasting_slip(_start(event), event.end_mark.index)
             yield Item(_encode(value), (event.start_mark.index, event.end_mark.index))
 
     def top_object(self, key: Any, start: int) -> Generator[Item, None, Any]:
@@ -82,11 +83,18 @@ class _Stream:
             raise fail("truncated", "this list has `items` but no `kind: List`", span, mend)
         if kind:
             self.dump.lists[kind] += 1
+        if "kind" not in fields:
+            self.refuse_pasting_slip(start, _start(key))
         if not listed:
             yield Item(_encode(_merged(fields)), (start, _start(key)))
         for item in held:
             yield Item(item.json, item.extent, kind or "", str(fields.get("apiVersion") or "") if kind else "")
         return key
+
+    def refuse_pasting_slip(self, start: int, end: int) -> None:
+        """Such a slip may leave sound YAML that is no object."""
+        if not self.dump.in_folder and (slip := yaml_errors.pasting_slip(self.dump.source, start, end)):
+            raise slip
 
     def members(self) -> Iterator[tuple[Item, bool]]:
         """Each item of a list, and whether it names its own kind."""

@@ -9,6 +9,11 @@ from .diagnostics import Diagnostic, InputError, Label, Source, Span, fail
 DEEPEST_NESTING = 100
 
 _TEMPLATE = re.compile(r"""^[^#"'\n]*?(\{\{.*)""", re.MULTILINE)
+_PASTED = {
+    re.compile(r"^```.*", re.MULTILINE): ("this is a Markdown code fence", "remove the lines that start with ```"),
+    re.compile(r"^ *//.*", re.MULTILINE): ("JSON and YAML have no `//` comments", "remove this line"),
+    re.compile(r"^ *(- )?([\w./-]+:|-)?\xa0.*", re.MULTILINE): ("this line has a no-break space", "use plain spaces"),
+}
 _MENDS = {
     "mapping values are not allowed": "check the indentation, and quote a value that holds `: `",
     "could not find expected ':'": "write `key: value`, with a space after the colon",
@@ -32,11 +37,21 @@ def syntax_error(source: Source, error: yaml.YAMLError) -> InputError:
         return unrendered(Span(source, *template.span(1)))
     if source.text[line_start : span.end].lstrip(" ").startswith("\t"):
         return fail("syntax", "this line is indented with a tab", span, "indent YAML with spaces")
+    if pasted := pasting_slip(source, source.text.rfind("\n", 0, max(line_start - 1, 0)) + 1, span.end):
+        return pasted
     problem = error.problem or "this is not YAML"
     if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit before we meet ours
         return too_deep(span)
     mend = next((mend for sign, mend in _MENDS.items() if sign in problem), "line this up with the keys beside it")
     return fail("syntax", f"{problem} {error.context or ''}".strip(), span, mend)
+
+
+def pasting_slip(source: Source, start: int, end: int) -> InputError | None:
+    """What a copy from a web page or a chat leaves behind, if this faulty part has any."""
+    for pattern, (message, mend) in _PASTED.items():
+        if match := pattern.search(source.text, start, end):
+            return fail("syntax", message, Span(source, *match.span()), mend)
+    return None
 
 
 def rest_of_line(source: Source, start: int) -> Span:

@@ -1,0 +1,118 @@
+"""Usage from `kubectl top` and from Prometheus."""
+
+import json
+
+import pytest
+
+from schedpolicy.cluster.dumps import Dump
+from schedpolicy.cluster.load import load_snapshot
+from schedpolicy.cluster.prometheus import read_series
+from schedpolicy.core.diagnostics import InputError
+
+MI = 2**20
+STATUS = {"capacity": {"cpu": "4", "memory": "8Mi"}, "addresses": [{"address": "10.0.0.1"}, {"address": "fd00::1"}]}
+CLUSTER = [
+    {"kind": "Node", "metadata": {"name": "a"}, "status": STATUS},
+    {"kind": "Node", "metadata": {"name": "b"}},
+    *({"kind": "Pod", "metadata": {"namespace": space, "name": name}} for space, name in ("xp", "xq", "yq")),
+]
+BOTH = {"cpu": 30, "memory": 3 * MI}
+
+
+@pytest.fixture
+def load(write):
+    return lambda *paths: load_snapshot([*paths, write(CLUSTER)])
+
+
+def usage(snapshot):
+    named = {node.name: node for node in snapshot.nodes} | {pod.key: pod for pod in snapshot.pods}
+    return {name: dict(each.usage) for name, each in named.items() if each.usage}
+
+
+def vector(*series):
+    result = [{"metric": labels, "value": [1700000000.5, value]} for labels, value in series]
+    return {"status": "success", "data": {"resultType": "vector", "result": result}}
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+@pytest.mark.parametrize(
+    ("header", "rows", "expected"),
+    [
+        ("NAME CPU(cores) CPU% MEMORY(bytes) MEMORY%", "a 30m 9% 3Mi 9%\nb" + " <unknown>" * 4, {"a": BOTH}),
+        ("NAME CPU(cores) CPU(%) MEMORY(bytes) MEMORY(%)", "a 30m 9% 3Mi 9%", {"a": BOTH}),
+        ("NAME CPU(cores) MEMORY(bytes)", "p 30m 3Mi\nq 1m 1Mi\n  ____ ____\n  31m 4Mi", {"x/p": BOTH}),
+        ("NAMESPACE NAME CPU(cores) MEMORY(bytes)", "y q 30m 3Mi", {"y/q": BOTH}),
+        ("POD NAME CPU(cores) MEMORY(bytes)", "p c 10m 1Mi\np d 20m 2Mi", {"x/p": BOTH}),
+        ("NAMESPACE POD NAME CPU(cores) MEMORY(bytes)", "y q c 10m 1Mi\ny q d 20m 2Mi", {"y/q": BOTH}),
+    ],
+)
+def test_top(load, write, has_header, header, rows, expected):
+    snapshot = load(write((f"{header}\r\n" * has_header + rows).encode("utf-16")))
+    assert usage(snapshot) == expected
+    assert snapshot.nodes[0].measured_at is None
+
+
+def test_a_cut_row(load, write):
+    with pytest.raises(InputError, match=":2: this is not a whole row"):
+        load(write("NAME CPU(cores) MEMORY(bytes)\np 30m 30"))
+
+
+@pytest.mark.parametrize(
+    ("holds", "labels", "value", "expected"),
+    [
+        ("cpu:cores", {"instance": "10.0.0.1:9100", "namespace": "x", "pod": "p"}, "1.5", {"a": {"cpu": 1500}}),
+        ("cpu:millicores", {"instance": "[fd00::1]:9100"}, "0", {"a": {"cpu": 0}}),
+        ("cpu:percent", {"instance": "a"}, "25", {"a": {"cpu": 1000}}),
+        ("memory:fraction", {"node": "a"}, "0.5", {"a": {"memory": 4 * MI}}),
+        ("memory:bytes", {"namespace": "y", "pod": "q"}, "1e3", {"y/q": {"memory": 1000}}),
+    ],
+)
+def test_series(load, write, holds, labels, value, expected):
+    snapshot = load(f"{write(vector((labels, value)))}={holds}")
+    assert (usage(snapshot), snapshot.warnings) == (expected, [])
+
+
+def test_results_combine(load, write):
+    path = write(vector(({"node": "a"}, "2")))
+    snapshot = load(f"{path}=cpu:cores", f"{path}=memory:bytes")
+    assert usage(snapshot) == {"a": {"cpu": 2000, "memory": 2}}
+    assert snapshot.nodes[0].measured_at == 1700000000
+
+
+@pytest.mark.parametrize(
+    ("result", "rule"),
+    [
+        (vector(), "missing-usage"),
+        *((vector(({"node": "a"}, value)), "missing-usage") for value in ("NaN", "+Inf", "-1", "1e308")),
+        (vector(({"node": "b"}, "0.5")), "missing-usage"),
+        (vector(({"instance": "10.0.0.9:9100"}, "1")), "unmatched-usage"),
+    ],
+)
+def test_missing_is_not_zero(load, write, result, rule):
+    snapshot = load(f"{write(result)}=cpu:fraction")
+    assert (usage(snapshot), [warning.rule for warning in snapshot.warnings]) == ({}, [rule])
+
+
+MATRIX = {"data": {"result": [{"metric": {"node": "a"}, "values": [[1, "1"], [2, "NaN"], [3, "2"]]}]}}
+
+
+@pytest.mark.parametrize(
+    ("result", "suffix", "message"),
+    [
+        (vector(), "", "does not state its unit"),
+        (vector(), "=cpu:bytes", "cannot hold"),
+        (vector(({"node": "a"}, "1"), ({"instance": "a"}, "1")), "=cpu:cores", "several series"),
+        (MATRIX, "=cpu:cores", "range query"),
+        ({"status": "error", "error": "parse error"}, "=cpu:cores", "failed: parse error"),
+        (json.dumps(vector())[:-2], "=cpu:cores", "ends in the middle"),
+        (CLUSTER, "=cpu:cores", "not a Prometheus result"),
+    ],
+)
+def test_refused_results(load, write, result, suffix, message):
+    with pytest.raises(InputError, match=message):
+        load(write(result) + suffix)
+
+
+def test_range_results():
+    [series] = read_series(Dump("", json.dumps(MATRIX).encode()))
+    assert (series.labels, series.points) == ({"node": "a"}, [(1, 1), (3, 2)])
