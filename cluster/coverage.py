@@ -1,6 +1,13 @@
 """What a dump is known to hold, so that a kind that was not read is never taken for "none"."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+from ..core.diagnostics import Diagnostic
+
+FORBIDDEN, NOT_INSTALLED = "forbidden", "not installed"
+MODELLED_VERSION = "1.34"
 
 
 @dataclass
@@ -15,3 +22,17 @@ class Coverage:
         self.unread = {kind: why for kind, why in (self.unread | other.unread).items() if kind not in self.listed}
         self.captured_at = max(filter(None, (self.captured_at, other.captured_at)), default=None)
         self.server_version = other.server_version or self.server_version
+
+    def warnings(self) -> Iterator[Diagnostic]:
+        for why in sorted(set(self.unread.values())):
+            kinds = ", ".join(sorted(kind for kind, own in self.unread.items() if own == why))
+            if why == NOT_INSTALLED:
+                yield Diagnostic("not-installed", f"not installed in the cluster: {kinds}", severity="warning")
+            else:
+                mend = "ask for the right to `list` them" if why == FORBIDDEN else "read the cluster again"
+                message = f"could not list {kinds} ({why}), so the answer does not take them into account"
+                yield Diagnostic("unread-kind", message, help=mend, severity="warning")
+        if self.server_version and not re.match(rf"v?{re.escape(MODELLED_VERSION)}\b", self.server_version):
+            message = f"the cluster runs Kubernetes {self.server_version}, and {MODELLED_VERSION} is what is modelled"
+            mend = "its scheduler's rules and wording may differ; `schedpolicy verify` compares them"
+            yield Diagnostic("other-version", message, help=mend, severity="warning")

@@ -8,12 +8,14 @@ import msgspec
 
 from ..core.diagnostics import InputError, Span, fail
 from .dumps import Dump, Item, item_kind
+from .stamp import read_stamp
 
 
 class _Envelope(msgspec.Struct, rename="camel", gc=False):
     api_version: Any = None
     kind: Any = None
     items: list[msgspec.Raw] | dict[str, Any] | str | float | bool | None = None  # any custom resource may have one
+    schedpolicy: msgspec.Raw = msgspec.Raw()
 
 
 _envelopes = msgspec.json.Decoder(_Envelope | list[msgspec.Raw])
@@ -28,7 +30,9 @@ def json_items(dump: Dump) -> Iterator[Item]:
         whole = _values.decode_lines(dump.data) if None in lists else []
     except msgspec.DecodeError as error:
         raise _syntax_error(dump, str(error)) from None
-    for index, found in enumerate(lists):
+    for index, (envelope, found) in enumerate(zip(envelopes, lists, strict=True)):
+        if isinstance(envelope, _Envelope) and envelope.schedpolicy and envelope.kind == "List":
+            dump.coverage.add(read_stamp(envelope.schedpolicy, dump.name))
         members, kind, api_version = found or ([whole[index]], "", "")
         for member in members:
             yield Item(member, member, kind, api_version)

@@ -6,7 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.diagnostics import Diagnostic, Source, fail
-from .options import Clusters, Format, NodeName, Now, Output, PolicyName, Profile, Seed, Settings, Strict, finish, warn
+from .options import (
+    Clusters,
+    Format,
+    KubeContext,
+    Live,
+    NodeName,
+    Now,
+    Output,
+    PolicyName,
+    Profile,
+    Seed,
+    Settings,
+    Strict,
+    finish,
+    warn,
+)
 
 if TYPE_CHECKING:
     from ..engine.results import Note
@@ -22,6 +37,8 @@ def explain(
         str, typer.Argument(help="A workload manifest, - for standard input, or namespace/name in the cluster.")
     ],
     cluster: Clusters = None,
+    live: Live = False,
+    context: KubeContext = None,
     policy: PolicyName = None,
     settings: Settings = None,
     profile: Profile = None,
@@ -37,8 +54,11 @@ def explain(
     from ..report import documents, explanation, terminal
     from ..tools.inputs import Options, gather
 
-    inputs = gather(Options(cluster or (), policy, settings or (), profile, now, seed), [pod])
+    options = Options(cluster or (), policy, settings or (), profile, now, seed, live=live, context=context)
+    inputs = gather(options, [pod])
     result = explaining.explain(inputs.placer(use_filters=not no_filter), inputs.workloads, node)
+    if inputs.is_policy_assumed:
+        explaining.note_assumptions(result.decisions, inputs.pods, inputs.snapshot)
     warnings, decisions = _warned(inputs, result.warnings, output), result.decisions
     is_doubtful = _has_doubts(inputs, result.warnings, [note for each in decisions for note in each.notes])
     finish(
@@ -56,6 +76,8 @@ def simulate(
         list[str] | None, typer.Argument(help="Manifests. Default: the cluster's pending pods.")
     ] = None,
     cluster: Clusters = None,
+    live: Live = False,
+    context: KubeContext = None,
     policy: PolicyName = None,
     settings: Settings = None,
     profile: Profile = None,
@@ -75,9 +97,8 @@ def simulate(
 
     if node and not explained:
         raise fail("usage", "`--node` shows the arithmetic of one decision", help="name its pod with `--explain`")
-    inputs = gather(
-        Options(cluster or (), policy, settings or (), profile, now, seed), workloads or (), takes_pending=True
-    )
+    options = Options(cluster or (), policy, settings or (), profile, now, seed, live=live, context=context)
+    inputs = gather(options, workloads or (), takes_pending=True)
     result = simulating.simulate(inputs.placer(), inputs.pods, explained, node, simulation.with_progress)
     warnings = _warned(inputs, result.warnings, output)
     finish(
@@ -92,6 +113,8 @@ def simulate(
 
 def capacity(
     cluster: Clusters = None,
+    live: Live = False,
+    context: KubeContext = None,
     policy: Annotated[
         str | None,
         typer.Option(
@@ -113,7 +136,10 @@ def capacity(
     from ..report import capacity, documents, explanation, terminal
     from ..tools.inputs import Options, gather
 
-    inputs = gather(Options(cluster or (), policy, settings or (), profile, now, fallback="koord.colocation"), ())
+    options = Options(
+        cluster or (), policy, settings or (), profile, now, fallback="koord.colocation", live=live, context=context
+    )
+    inputs = gather(options, ())
     result = capacities(inputs.profiles.policies, inputs.snapshot, inputs.now, node)
     warnings = _warned(inputs, result.warnings, output)
     finish(
@@ -132,6 +158,8 @@ def evaluate(
         str | None, typer.Option(metavar="POD", help="What `pod` stands for: a manifest or namespace/name.")
     ] = None,
     cluster: Clusters = None,
+    live: Live = False,
+    context: KubeContext = None,
     policy: PolicyName = None,
     settings: Settings = None,
     profile: Profile = None,
@@ -143,14 +171,15 @@ def evaluate(
     """Try an expression."""
     from ..engine import evaluating
     from ..report import documents, listings, terminal
-    from ..tools.inputs import Options, gather
+    from ..tools.inputs import Options, cluster_warnings, gather
 
-    inputs = gather(Options(cluster or (), policy, settings or (), profile, now, seed), [pod] if pod else [])
+    options = Options(cluster or (), policy, settings or (), profile, now, seed, live=live, context=context)
+    inputs = gather(options, [pod] if pod else [])
     subject = next(iter(inputs.pods), None)
     chosen = inputs.profiles.route(subject) if subject else inputs.profiles.policies[0]
     term = chosen.expression(Source("expression", expression))
     result = evaluating.evaluate(chosen, term, inputs.snapshot, subject, node, inputs.now, seed)
-    warn(inputs.snapshot.warnings + [_SAMPLE] * (inputs.is_sample and bool(term.free - {"pod"})))
+    warn(cluster_warnings(inputs.snapshot) + [_SAMPLE] * (inputs.is_sample and bool(term.free - {"pod"})))
     finish(
         output,
         lambda: listings.evaluation_lines(result, terminal.width()),
@@ -167,4 +196,6 @@ def _warned(inputs: "Inputs", more: list[Diagnostic], output: str) -> list[Diagn
 
 
 def _has_doubts(inputs: "Inputs", warnings: list[Diagnostic], notes: Sequence["Note"]) -> bool:
-    return bool(inputs.warnings or warnings) or any(note.is_doubt for note in notes)
+    from ..tools.inputs import has_doubts
+
+    return has_doubts(inputs.warnings + warnings) or any(note.is_doubt for note in notes)

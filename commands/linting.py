@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import finish
+from .options import KubeContext, Live, finish, warn
 from .targets import Target
 
 
@@ -23,6 +23,8 @@ def lint(
         list[str] | None,
         typer.Option("--cluster", "-c", metavar="PATH", help="Also try filters and scores on this dump. Repeatable."),
     ] = None,
+    live: Live = False,
+    context: KubeContext = None,
     pods: Annotated[
         list[str] | None,
         typer.Option("--pod", metavar="POD", help="A workload to try them with. Repeatable. Default: the dump's pods."),
@@ -37,9 +39,13 @@ def lint(
     from importlib.metadata import version
 
     from ..report import ci, diagnostics, documents
+    from ..tools.inputs import Options
     from ..tools.lint import running
 
-    result = running.lint(paths, clusters or (), pods or (), target and target.value)
+    result = running.lint(
+        paths, Options(clusters or (), live=live, context=context), pods or (), target and target.value
+    )
+    warn(result.warnings)
     found = result.diagnostics
     failed = any(strict or each.severity == "error" for each in found)
     if output == LintFormat.SARIF:

@@ -33,6 +33,10 @@ Clusters = Annotated[
         help="A dump, a folder of them, or metrics. Repeatable. Default: the project's, else a built-in sample.",
     ),
 ]
+Live = Annotated[bool, typer.Option("--live", help="Read the cluster through your kubectl, and change nothing.")]
+KubeContext = Annotated[
+    str | None, typer.Option("--context", metavar="NAME", help="The kubectl context to read. Implies --live.")
+]
 PolicyName = Annotated[
     str | None,
     typer.Option(

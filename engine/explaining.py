@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..cluster.model import Pod, Workload
+from ..cluster.model import Pod, Snapshot, Workload
 from ..dsl.display import show
 from ..dsl.types import FLOAT
 from .arithmetic import raising_float_errors
@@ -67,6 +67,14 @@ def explain(placer: Placer, workloads: Sequence[Workload], node: str | None = No
     return Explanations(explanations, placer.world.now, placer.warnings())
 
 
+def note_assumptions(decisions: Sequence[Explanation], pods: Sequence[Pod], snapshot: Snapshot) -> None:
+    """For policies that nobody named. It matters where the answer may be taken for a real scheduler's."""
+    schedulers = {pod.key: pod.scheduler_name for pod in pods}
+    for decision in decisions:
+        if snapshot.coverage.captured_at or decision.scheduler_message:
+            decision.assumed = f"{schedulers[decision.pod]} is {decision.policy}, in its default configuration"
+
+
 def outcome_of(
     world: World, decision: Decision
 ) -> tuple[str, str, str | None, str | None, tuple[str, ...], str | None, list[str], list[str], None]:
@@ -82,7 +90,8 @@ def outcome_of(
 
 def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:
     outcome, current_node = outcome_of(scheduler.world, decision), decision.pod.node_name or None
-    return Explanation(*outcome, scheduler.policy.name, list(decision.notes), current_node)
+    theirs = decision.pod.scheduler_message
+    return Explanation(*outcome, scheduler.policy.name, list(decision.notes), current_node, theirs)
 
 
 def in_full(scheduler: Scheduler, decision: Decision, row: int | None) -> Explanation:

@@ -148,6 +148,8 @@ class Explanation(Outcome):
     policy: str
     notes: list[Note] = field(default_factory=list)
     current_node: str | None = None  # where the snapshot has this pod
+    scheduler_message: str | None = None  # what its real scheduler last said
+    assumed: str | None = None
     # The rest is filled in only where the decision is explained in full.
     nodes: list[NodeResult] | None = None
     ranked: list[NodeResult] = field(default_factory=list)  # the scored nodes, best first

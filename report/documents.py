@@ -35,6 +35,10 @@ def decision_document(decision: "Explanation") -> Json:
         "waits_for": decision.waits_for,
         **_notes(decision.notes),
     }
+    if decision.scheduler_message:
+        document["scheduler_message"] = decision.scheduler_message
+    if decision.assumed:
+        document["assumed"] = decision.assumed
     if decision.nodes is not None:
         document["tied"] = decision.tied
         document["better_unscored"] = decision.sample.better_nodes if decision.sample else []

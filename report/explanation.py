@@ -83,6 +83,7 @@ def explanation_lines(decision: Explanation, source: str, width: int) -> Iterato
 def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
     yield from _headline(decision, source, width)
     yield from _certainty(decision, width)
+    yield from _beside_the_scheduler(decision)
     if decision.workings:
         lead = decision.lead if decision.node else None
         if lead and decision.workings.node.total is not None and (decision.tied == 1 or lead.margin):
@@ -126,6 +127,8 @@ def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
 
 
 def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
+    if decision.assumed:
+        yield line("  ", ("assumed: ", "yellow"), f"{decision.assumed} (-p gives the real one)")
     if decision.cause:
         yield line("  ", (decision.cause, "bold yellow"))
     if decision.undone_from:
@@ -143,6 +146,13 @@ def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
     if decision.waits_for:
         yield line(f"  waits for terminating pods: {some(decision.waits_for)}")
     yield from note_lines(decision.notes, width)
+
+
+def _beside_the_scheduler(decision: Explanation) -> Iterator[Text]:
+    if theirs := decision.scheduler_message:
+        ours = decision.message or f"it fits on {decision.node}"
+        yield line("  its scheduler said: ", shortened(theirs, 600))
+        yield line("  schedpolicy says:   ", ("the same", "green") if ours == theirs else shortened(ours, 600))
 
 
 def _tiers(tiers: TierResult) -> Iterator[Text]:
@@ -284,7 +294,8 @@ def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
     yield from lines
     if len(ordered) > MOST_REJECTIONS:
         yield line(f"    and {counted(len(ordered) - MOST_REJECTIONS, 'more reason')}, which -o json lists")
-    if decision.message and decision.node is None and decision.message not in (decision.cause or ""):
+    is_shown = decision.scheduler_message or (decision.message or "") in (decision.cause or "")
+    if decision.message and decision.node is None and not is_shown:
         yield line()
         yield line(("  " + shortened(decision.message, 600), "dim"))
 

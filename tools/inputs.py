@@ -1,13 +1,17 @@
 """Gathers what a command runs on: the snapshot, the workloads and the policies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
+from ..cluster.dumps import Dump, open_dumps
 from ..cluster.load import load_snapshot, load_workloads
 from ..cluster.model import Pod, Snapshot, Workload
-from ..core.diagnostics import Diagnostic, Source, Span, fail
-from ..core.files import STDIN
+from ..cluster.reading import Objects, collector_paused, read_dumps
+from ..cluster.snapshot import build_snapshot
+from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted
+from ..core.files import STDIN, name_of
 from ..core.times import parse_time
 from ..engine.placing import Placer
 from .policies import Profiles, default_profiles, load_profiles
@@ -27,6 +31,16 @@ class Options:
     now: str | None = None
     seed: int = 0
     fallback: str | None = None  # the policy, if neither the command line nor the project names one
+    live: bool = False
+    context: str | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.live or self.context is not None
+
+    @property
+    def has_cluster(self) -> bool:
+        return self.is_live or bool(self.clusters)
 
 
 @dataclass
@@ -38,6 +52,7 @@ class Inputs:
     seed: int = 0
     is_sample: bool = False
     warnings: list[Diagnostic] = field(default_factory=list)
+    is_policy_assumed: bool = False  # nobody named one, so each pod's `schedulerName` picked it
 
     @property
     def pods(self) -> list[Pod]:
@@ -49,24 +64,57 @@ class Inputs:
 
 def gather(options: Options, arguments: Sequence[str], takes_pending: bool = False) -> Inputs:
     """With `takes_pending` and no arguments, the workloads are the snapshot's pending pods."""
+    options = with_project(options, arguments)
+    now, profiles = parse_now(options.now), named_profiles(options)
+    if not options.has_cluster:
+        _refuse_pod_names(arguments)
+    snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
+    return assemble(
+        snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, not options.has_cluster
+    )
+
+
+def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:
+    """Checked, and with the project's settings for what was not typed."""
     project = find_project()
     options = replace(
         options,
-        clusters=options.clusters or project.clusters,
+        clusters=options.clusters or (() if options.is_live else project.clusters),
         policy=options.policy or project.policy or options.fallback,
     )
     if [*options.clusters, *arguments, options.policy].count(STDIN) > 1:
         raise fail("usage", "standard input can be read only once", help="put the other inputs in files")
     if options.profile and not options.policy:
         raise fail("usage", "`--profile` picks from a config", help="give the config with `-p`")
-    now = parse_now(options.now)
-    profiles = load_profiles(options.policy, options.settings, options.profile) if options.policy else None
-    if not options.clusters:
-        _refuse_pod_names(arguments)
-    snapshot = load_snapshot(options.clusters or [SAMPLE_CLUSTER])
-    return assemble(
-        snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, not options.clusters
-    )
+    return options
+
+
+def named_profiles(options: Options) -> Profiles | None:
+    return load_profiles(options.policy, options.settings, options.profile) if options.policy else None
+
+
+def read_cluster(options: Options) -> tuple[Snapshot, Objects]:
+    """Files go on top of the live cluster, so they can add metrics or nodes to it."""
+    if not options.has_cluster:
+        raise fail("usage", "this needs a cluster", help="add `--live`, or `-c` with a dump")
+    if options.context == "":
+        raise fail("usage", "`--context` is empty", help="name a context, or use `--live` for the current one")
+    with collector_paused():
+        objects = read_dumps(chain(_live_dumps(options), open_dumps(options.clusters)))
+        snapshot = build_snapshot(objects)
+    if not snapshot.nodes and options.is_live:
+        raise fail("no-nodes", "the cluster has no nodes", help="check the context with `kubectl get nodes`")
+    if not snapshot.nodes:
+        message = f"there are no nodes in {quoted(map(name_of, options.clusters))}"
+        raise fail("no-nodes", message, help="add the output of `kubectl get nodes -o json`")
+    return snapshot, objects
+
+
+def _live_dumps(options: Options) -> Iterator[Dump]:
+    if options.is_live:
+        from ..cluster.live import live_dumps  # a run on files need not import subprocess and threads
+
+        yield from live_dumps(options.context)
 
 
 def assemble(
@@ -85,10 +133,19 @@ def assemble(
         snapshot, workloads = load_workloads(arguments, snapshot)
     elif takes_pending:
         workloads, warnings = _pending(snapshot, profiles)
+    is_assumed = profiles is None
     profiles = profiles or default_profiles([pod for workload in workloads for pod in workload.pods], settings)
-    return Inputs(
-        snapshot, workloads, profiles, now, seed, is_sample, [*profiles.warnings, *snapshot.warnings, *warnings]
-    )
+    warnings = [*profiles.warnings, *cluster_warnings(snapshot), *warnings]
+    return Inputs(snapshot, workloads, profiles, now, seed, is_sample, warnings, is_assumed)
+
+
+def cluster_warnings(snapshot: Snapshot) -> list[Diagnostic]:
+    return [*snapshot.coverage.warnings(), *snapshot.warnings]
+
+
+def has_doubts(warnings: Iterable[Diagnostic]) -> bool:
+    """For `--strict`. Few clusters have every optional kind installed, so that alone is no doubt."""
+    return any(warning.rule != "not-installed" for warning in warnings)
 
 
 def parse_now(text: str | None) -> int | None:
@@ -102,7 +159,9 @@ def _refuse_pod_names(arguments: Sequence[str]) -> None:
     for argument in arguments:
         if argument.count("/") == 1 and not Path(argument).suffix and not Path(argument).exists():
             message = f"`{argument}` is not a file, and there is no cluster to look for such a pod in"
-            raise fail("usage", message, help="add `-c dump.json`, made by `kubectl get nodes,pods -A -o json`")
+            raise fail(
+                "usage", message, help="add `--live`, or `-c dump.json` made by `kubectl get nodes,pods -A -o json`"
+            )
 
 
 def _pending(snapshot: Snapshot, profiles: Profiles | None) -> tuple[list[Workload], list[Diagnostic]]:

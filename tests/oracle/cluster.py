@@ -23,6 +23,7 @@ class Cluster:
     etcd_port: int
     api: Api
     apiserver: Child
+    guest_context: str = "guest"  # a user who has only the rights that RBAC grants to `guest`
 
     def erase(self, key: str) -> None:
         """Remove one etcd key, or all under it if it ends in a slash, skipping finalizers."""
@@ -51,15 +52,15 @@ def connect_when_up(child: Child, port: int, ca_file: Path, path: str, token: st
 
 
 @contextmanager
-def start_cluster(watch_cache: bool = False) -> Iterator[Cluster]:
+def start_cluster(watch_cache: bool = False, rbac: bool = False) -> Iterator[Cluster]:
     """Without the watch cache a freshly started scheduler can never list stale objects."""
     with ExitStack() as stack:
         directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="oracle-")))
         etcd_port, peer_port, api_port = free_ports(3)
         etcd, peer = f"http://{LOOPBACK}:{etcd_port}", f"http://{LOOPBACK}:{peer_port}"
         server = f"https://{LOOPBACK}:{api_port}"
-        token = secrets.token_hex(16)
-        (directory / "tokens.csv").write_text(f"{token},oracle,oracle,system:masters\n")
+        token, guest_token = secrets.token_hex(16), secrets.token_hex(16)
+        (directory / "tokens.csv").write_text(f"{token},oracle,oracle,system:masters\n{guest_token},guest,guest\n")
         etcd_args = [
             "--data-dir=etcd",
             f"--listen-client-urls={etcd}",
@@ -78,7 +79,7 @@ def start_cluster(watch_cache: bool = False) -> Iterator[Cluster]:
             "--cert-dir=certs",
             "--token-auth-file=tokens.csv",
             "--anonymous-auth=false",
-            "--authorization-mode=AlwaysAllow",
+            f"--authorization-mode={'RBAC' if rbac else 'AlwaysAllow'}",
             f"--service-account-issuer={server}",
             "--service-account-key-file=certs/apiserver.key",
             "--service-account-signing-key-file=certs/apiserver.key",
@@ -101,8 +102,10 @@ def start_cluster(watch_cache: bool = False) -> Iterator[Cluster]:
             "kind": "Config",
             "current-context": "oracle",
             "clusters": [{"name": "oracle", "cluster": {"server": server, "certificate-authority": str(ca_file)}}],
-            "users": [{"name": "oracle", "user": {"token": token}}],
-            "contexts": [{"name": "oracle", "context": {"cluster": "oracle", "user": "oracle"}}],
+            "users": [{"name": "oracle", "user": {"token": token}}, {"name": "guest", "user": {"token": guest_token}}],
+            "contexts": [
+                {"name": user, "context": {"cluster": "oracle", "user": user}} for user in ("oracle", "guest")
+            ],
         }
         kubeconfig.write_text(json.dumps(access))
         yield Cluster(directory, kubeconfig, etcd_port, api, apiserver)

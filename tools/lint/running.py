@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ...cluster.load import load_snapshot, load_workloads
+from ...cluster.load import load_workloads
 from ...cluster.model import Pod
 from ...cluster.reading import collector_paused
 from ...core.diagnostics import Diagnostic, InputError, Source, Span, fail, quoted
@@ -16,6 +16,7 @@ from ...core.files import STDIN
 from ...core.yaml_errors import unrendered
 from ...dsl.loading import load_source
 from ...native.configs import read_profiles
+from ..inputs import Options, read_cluster
 from ..project import find_project
 from .files import File, find_files
 from .levels import Levels, faulty_comments, project_levels
@@ -26,6 +27,7 @@ from .rules import RULES
 from .subjects import Cluster, Context, Subject
 
 MOST_PODS = 20
+_NO_CLUSTER = Options()
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class LintResult:
     diagnostics: list[Diagnostic]
     rules: list[LintRule]
     skipped: int  # files that were read, and hold nothing to lint
+    warnings: list[Diagnostic]  # about the cluster, not the files
 
 
 @dataclass
@@ -51,15 +54,15 @@ class _Reading:
 
 @collector_paused()
 def lint(
-    paths: Sequence[str], clusters: Sequence[str] = (), pods: Sequence[str] = (), target: str | None = None
+    paths: Sequence[str], options: Options = _NO_CLUSTER, pods: Sequence[str] = (), target: str | None = None
 ) -> LintResult:
-    if [*paths, *clusters, *pods].count(STDIN) > 1:
+    if [*paths, *options.clusters, *pods].count(STDIN) > 1:
         raise fail("usage", "standard input can be read only once", help="put the other inputs in files")
-    if pods and not clusters:
-        raise fail("usage", "`--pod` names pods to try on a cluster", help="give the cluster with `-c`")
+    if pods and not options.has_cluster:
+        raise fail("usage", "`--pod` names pods to try on a cluster", help="give the cluster with `-c` or `--live`")
     project = find_project()
     levels = Levels(project_levels(project))
-    context = Context(_cluster(clusters, pods) if clusters else None, target or project.target)
+    context = Context(_cluster(options, pods) if options.has_cluster else None, target or project.target)
     files = list(find_files(paths))
     # Configs are read first, since one may bear on another. Policies are let go one by one.
     others = {file: _read_objects(file, context) for file in files if not file.is_policy}
@@ -73,7 +76,8 @@ def lint(
     if not linted:
         mend = "give policies, scheduler configs, workloads, or folders that hold them"
         raise fail("nothing-to-lint", f"there is nothing to lint in {quoted(paths)}", help=mend)
-    return LintResult(linted, _distinct(diagnostics), list(RULES.values()), len(files) - len(linted))
+    warnings = list(context.cluster.snapshot.coverage.warnings()) if context.cluster else []
+    return LintResult(linted, _distinct(diagnostics), list(RULES.values()), len(files) - len(linted), warnings)
 
 
 def lint_source(source: Source, path: Path | None) -> list[Diagnostic]:
@@ -97,8 +101,8 @@ def _diagnose(source: Source, reading: _Reading, levels: Levels) -> list[Diagnos
     return [replace(found, span=found.span or source.line_span(1)) for found in kept]
 
 
-def _cluster(paths: Sequence[str], arguments: Sequence[str]) -> Cluster:
-    snapshot = load_snapshot(paths)
+def _cluster(options: Options, arguments: Sequence[str]) -> Cluster:
+    snapshot, _ = read_cluster(options)
     if arguments:
         snapshot, workloads = load_workloads(arguments, snapshot)
         return Cluster(snapshot, [pod for workload in workloads for pod in workload.pods[:1]], True)

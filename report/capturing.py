@@ -1,0 +1,93 @@
+"""What `snapshot` wrote, and what `verify` found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ..core.diagnostics import Diagnostic
+from ..engine.verifying import AGREE, DIFFER, NOT_EVALUATED, Verdict, Verification
+from .documents import Json, lint_document
+from .terminal import counted, fitted, line, shortened, some, table
+
+if TYPE_CHECKING:
+    from ..tools.capturing import Capture
+
+MOST_SHOWN = 5
+_VERDICTS = (AGREE, DIFFER, NOT_EVALUATED)
+
+
+def capture_lines(captured: "Capture", file: str) -> Iterator[Text]:
+    yield line("wrote ", (file, "bold"), ": ", ", ".join(f"{n:,} {kind}" for kind, n in captured.counts.items()))
+    yield line(f"  annotations kept: {some(captured.annotations, 20) or 'none'}")
+    if captured.readable is not None:
+        yield line("  names are replaced, and schedulers' messages left out. Still readable:")
+        yield from (line(f"    {text}") for text in captured.readable)
+
+
+def capture_document(captured: "Capture", file: str, warnings: Sequence[Diagnostic]) -> Json:
+    return {
+        "file": file,
+        "objects": captured.counts,
+        "annotations": captured.annotations,
+        "readable": captured.readable,
+        "warnings": lint_document(warnings)["diagnostics"],
+    }
+
+
+def verification_lines(result: Verification, source: str, width: int) -> Iterator[Text]:
+    return fitted(_verification(result, source), width)
+
+
+def _verification(result: Verification, source: str) -> Iterator[Text]:
+    total = result.pending + result.bound
+    style = "bold red" if total[DIFFER] else "bold green" if total[AGREE] else "bold yellow"
+    facts = " · ".join(filter(None, [result.policies and f"policy {', '.join(result.policies)}", source]))
+    answer = f"{total[AGREE]:,} agree, {total[DIFFER]:,} differ, {total[NOT_EVALUATED]:,} not evaluated"
+    yield line((answer, style), "    ", (facts, "dim"))
+    yield line()
+    tallies = {"pending": result.pending, "bound": result.bound}
+    rows = [[name, *(f"{tally[verdict]:,}" for verdict in _VERDICTS)] for name, tally in tallies.items()]
+    yield from table([["", "agree", "differ", "not evaluated"], *rows], right=[1, 2, 3])
+    differing = sorted((v for v in result.verdicts if v.verdict == DIFFER), key=lambda v: v.node is not None)
+    for each in differing[:MOST_SHOWN]:
+        yield line()
+        yield from _difference(each)
+    if len(differing) > MOST_SHOWN:
+        yield line(f"  and {len(differing) - MOST_SHOWN:,} more, which -o json lists")
+    yield line()
+    reasons = Counter(each.reason for each in result.verdicts if each.verdict == NOT_EVALUATED)
+    for reason, count in reasons.most_common(MOST_SHOWN):
+        yield line("  ", ("not evaluated: ", "yellow"), f"{counted(count, 'pod')}: {reason}")
+    if len(reasons) > MOST_SHOWN:
+        yield line(f"  and {counted(len(reasons) - MOST_SHOWN, 'more reason')}, which -o json lists")
+    if result.pending[DIFFER]:
+        yield line(("  A message dates from the scheduler's last attempt, and the cluster may have changed.", "dim"))
+    if result.compared_rules:
+        yield line((f"  Bound pods were held to {', '.join(result.compared_rules)}, with today's labels.", "dim"))
+    if result.other_rules:
+        yield line((f"  Not to these, which read facts that change: {', '.join(result.other_rules)}.", "dim"))
+
+
+def _difference(each: Verdict) -> Iterator[Text]:
+    if each.node:
+        yield line("  ", (each.pod, "bold"), f" is on {each.node}, which is rejected by {each.reason}")
+        yield line("    unless labels have changed since, or the pod named its node itself")
+    else:
+        yield line("  ", (each.pod, "bold"), " is pending")
+        yield line("    its scheduler said: ", shortened(each.scheduler_message or "", 600))
+        yield line("    schedpolicy says:   ", shortened(each.message or each.reason or "", 600))
+
+
+def verification_document(result: Verification, warnings: Sequence[Diagnostic]) -> Json:
+    return {
+        "pending": {verdict: result.pending[verdict] for verdict in _VERDICTS},
+        "bound": {verdict: result.bound[verdict] for verdict in _VERDICTS},
+        "policies": result.policies,
+        "compared_rules": result.compared_rules,
+        "other_rules": result.other_rules,
+        "pods": [asdict(each) for each in result.verdicts if each.node is None or each.verdict != AGREE],
+        "warnings": lint_document(warnings)["diagnostics"],
+    }
