@@ -1,0 +1,80 @@
+"""Against a real apiserver, scheduler and kubectl on loopback. Set KUBE_BIN to the folder that holds them."""
+
+import os
+from unittest.mock import patch
+
+import pytest
+import yaml
+from oracle.cluster import start_cluster
+from oracle.common import CONFIG_HEADER, make, wait_for
+from oracle.loader import put_all
+from oracle.scheduler import start_scheduler
+
+from support.command import ROOT, document, run
+
+pytestmark = pytest.mark.skipif(not os.environ.get("KUBE_BIN"), reason="KUBE_BIN is not set")
+RBAC = "rbac.authorization.k8s.io"
+
+
+def pod(name, cpu, **spec):
+    containers = [{"name": "main", "image": "app:1", "resources": {"requests": {"cpu": cpu}}}]
+    return make("v1", "Pod", name, {"namespace": "prod"}, spec={"containers": containers, **spec})
+
+
+def node(name, **spec):
+    room = {"cpu": "2", "memory": "4Gi", "pods": "10"}
+    return make("v1", "Node", name, {"labels": {"disk": name}}, spec=spec, status={"capacity": room})
+
+
+API, WEB = pod("api", "3"), pod("web", "1", nodeSelector={"disk": "ssd"})
+
+
+def grant_all_but_volumes(api):
+    role = yaml.safe_load((ROOT / "docs" / "live-clusters.md").read_text().split("```yaml")[1].split("```")[0])
+    role["rules"][0]["resources"].remove("persistentvolumes")
+    api.call("POST", f"/apis/{RBAC}/v1/clusterroles", role)
+    reference = {"apiGroup": RBAC, "kind": "ClusterRole", "name": role["metadata"]["name"]}
+    subjects = [{"kind": "User", "name": "guest"}]
+    binding = make(f"{RBAC}/v1", "ClusterRoleBinding", "guest", roleRef=reference, subjects=subjects)
+    api.call("POST", f"/apis/{RBAC}/v1/clusterrolebindings", binding)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with start_cluster(rbac=True) as running:
+        api, tainted = running.api, node("hdd", taints=[{"key": "slow", "effect": "NoSchedule"}])
+        grant_all_but_volumes(api)
+        put_all(api, [make("v1", "Namespace", "prod"), node("ssd"), tainted, API, WEB])
+        environment = {
+            "PATH": os.path.abspath(os.environ["KUBE_BIN"]),
+            "KUBECONFIG": str(running.kubeconfig),
+            "HOME": str(running.directory),
+        }
+        with start_scheduler(running, CONFIG_HEADER, ["--secure-port=0"]):
+            wait_for("both pods' turns", lambda: all(api.get(each)["status"].get("conditions") for each in (API, WEB)))
+        with patch.dict(os.environ, environment, clear=True):
+            yield running
+
+
+def test_explain_gives_the_schedulers_message(cluster):
+    found = document("explain", "prod/api", "--live")
+    (decision,) = found["decisions"]
+    said = cluster.api.get(API)["status"]["conditions"][0]["message"]
+    assert decision["message"] == decision["scheduler_message"] == said
+    assert [warning["rule"] for warning in found["warnings"]] == ["not-installed"]
+
+
+def test_verify_agrees_and_disagrees_under_a_wrong_policy(cluster, tmp_path):
+    assert run("snapshot", tmp_path / "saved.json.gz", "--live").status == 0
+    for source in (["--live"], ["-c", tmp_path / "saved.json.gz"]):
+        found = document("verify", *source)
+        assert found["pending"] == found["bound"] == {"agree": 1, "differ": 0, "not_evaluated": 0}
+    (wrong := tmp_path / "wrong.policy").write_text('policy wrong\nfilter Disk { require: node.name == "hdd" }\n')
+    result = run("verify", "--live", "-p", wrong)
+    assert result.status == 1 and "0 agree, 2 differ" in result.out
+
+
+def test_a_user_who_may_not_list_volumes_is_told_so(cluster):
+    found = document("explain", "prod/api", "--context", cluster.guest_context)
+    (unread,) = [warning["message"] for warning in found["warnings"] if warning["rule"] == "unread-kind"]
+    assert unread.startswith("could not list PersistentVolume (forbidden)")
