@@ -16,7 +16,6 @@ class PersistentVolumeClaim(Object, frozen=True):
 class ClaimReference(Part, frozen=True):
     namespace: str = ""
     name: str = ""
-    uid: str = ""
 
 
 class CsiSource(Part, frozen=True):

@@ -5,11 +5,14 @@ Amounts are integers: millicores for cpu, whole units for the rest. Times are wh
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
 from ..core.diagnostics import Diagnostic
 from ..core.frozen import EMPTY, Frozen, Record
+from .api import Resources
 from .coverage import Coverage
 
 GROUP_ANNOTATION = "scheduling.k8s.io/group-name"  # names a pod's PodGroup
@@ -18,6 +21,15 @@ Amounts = Frozen[int]
 Labels = Frozen[str]
 Records = tuple[Record, ...]
 Selector = Records  # requirements that must all hold
+
+
+class ClaimUse(NamedTuple):
+    """One of a pod's volumes that names a claim."""
+
+    namespace: str
+    name: str
+    ephemeral_of: str = ""  # the pod's name, if the claim lives and dies with it
+    template: Record | None = None  # the claim that a controller is still to create
 
 
 class Pod(msgspec.Struct, eq=False, gc=False):
@@ -62,9 +74,15 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     anti_affinity: Records = ()
     preferred_affinity: Records = ()
     preferred_anti_affinity: Records = ()
-    volume_claims: tuple[str, ...] = ()
+    claim_uses: tuple[ClaimUse, ...] = ()
+    in_tree_disks: tuple[str, ...] = ()
+    has_host_path: bool = False
     resource_claims: tuple[str, ...] = ()
     gates: tuple[str, ...] = ()
+
+    @property
+    def volume_claims(self) -> tuple[str, ...]:
+        return tuple([use.name for use in self.claim_uses])
 
     @property
     def key(self) -> str:
@@ -113,6 +131,47 @@ class RuntimeClass:
 
 
 @dataclass(frozen=True)
+class StorageClass:
+    provisioner: str
+    waits: bool
+    topologies: tuple[Selector, ...]
+    is_default: bool
+    created_at: int | None
+
+
+@dataclass(frozen=True)
+class Storage:
+    claims: dict[tuple[str, str], Record] = field(default_factory=dict)  # by namespace and name
+    volumes: dict[str, Record] = field(default_factory=dict)
+    classes: dict[str, StorageClass] = field(default_factory=dict)
+    tracks_capacity: dict[str, bool] = field(default_factory=dict)  # by CSI driver
+    attach_limits: dict[str, Frozen[int]] = field(default_factory=dict)  # by node, then driver
+    attachments: dict[str, tuple[str, str, str]] = field(default_factory=dict)  # each one's node, driver and volume
+
+    @cached_property
+    def default_class(self) -> str:
+        """The newest of those that are marked, then the first by name; empty with none."""
+        marked = [(-(one.created_at or 0), name) for name, one in self.classes.items() if one.is_default]
+        return min(marked)[1] if marked else ""
+
+    @cached_property
+    def pools(self) -> dict[tuple[str, str], Records]:
+        """Volumes by their class and the claim that they are reserved for."""
+        found: dict[tuple[str, str], list[Record]] = {}
+        for volume in self.volumes.values():
+            found.setdefault((volume["class_name"], volume["claim"]), []).append(volume)
+        return {key: tuple(volumes) for key, volumes in found.items()}
+
+    @cached_property
+    def attached(self) -> dict[str, list[tuple[str, str]]]:
+        """The driver and volume of each attachment, by node."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for node, driver, volume in self.attachments.values():
+            found.setdefault(node, []).append((driver, volume))
+        return found
+
+
+@dataclass(frozen=True)
 class PodGroup:
     namespace: str
     name: str
@@ -158,6 +217,8 @@ class Snapshot:
     runtime_classes: dict[str, RuntimeClass] = field(default_factory=dict)
     pod_groups: dict[tuple[str, str], PodGroup] = field(default_factory=dict)  # by namespace and name
     queues: dict[str, Queue] = field(default_factory=dict)
+    storage: Storage = field(default_factory=Storage)
+    limit_ranges: dict[str, dict[str, Resources]] = field(default_factory=dict)  # defaults, by namespace and name
     succeeded: list[Pod] = field(default_factory=list)  # the finished pods that still count for their PodGroup
     coverage: Coverage = field(default_factory=Coverage)
     observed_at: int | None = None  # the newest observation

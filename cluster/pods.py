@@ -15,9 +15,11 @@ from ..core.diagnostics import suggest
 from ..core.frozen import EMPTY, Frozen
 from . import api, terms
 from .found import MOST_WARNINGS, Fault, Found, KeyPath, one_of
-from .model import Labels, Pod, PriorityClass, Records, RuntimeClass, Snapshot
+from .limit_ranges import with_defaults
+from .model import ClaimUse, Labels, Pod, PriorityClass, Records, RuntimeClass, Snapshot
 from .reading import DEFAULT_NAMESPACE
 from .resources import demand_of, is_sidecar, resize_is_infeasible
+from .storage import in_tree_disk, planned_claim
 
 PREEMPTION_POLICIES = ("PreemptLowerPriority", "Never")
 _QOS_CLASSES = ("Guaranteed", "Burstable", "BestEffort")
@@ -28,6 +30,7 @@ _BUILT_IN_CLASSES = {
 _ALWAYS_TOLERATED = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 _MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 _NO_OWNER, _NO_AFFINITY, _NO_RUNTIME_CLASS = api.Owner(), api.Affinity(), RuntimeClass()
+_OTHER_VOLUME = api.Volume()  # most are of this sort, such as a service account's token
 _key = msgspec.json.Encoder().encode
 
 _Relative = tuple[str, api.TextMap]  # the pod's namespace and labels, which its affinity and spreading refer to
@@ -41,6 +44,7 @@ class PodBuilder:
         self._doubts: list[Fault] = []
         self._priority_classes = _BUILT_IN_CLASSES | snapshot.priority_classes
         self._runtime_classes = snapshot.runtime_classes
+        self._limit_ranges = snapshot.limit_ranges
         defaults = [found for found in self._priority_classes.values() if found.global_default]
         self._default_class = min(defaults, key=lambda found: found.value, default=None)
         self._unknown_classes: set[tuple[str, str]] = set()
@@ -64,6 +68,9 @@ class PodBuilder:
         namespace = intern(metadata.namespace or DEFAULT_NAMESPACE)
         owner = main_owner(metadata) if metadata.owner_references else _NO_OWNER
         created, started = metadata.creation_timestamp, status.start_time
+        if created is None and not spec.node_name and namespace in self._limit_ranges:
+            spec = with_defaults(spec, self._limit_ranges[namespace].values())
+            written = replace(written, spec=spec)
         scheduled = initialized = refusal = None
         infeasible = preempted = False
         for condition in status.conditions:
@@ -84,7 +91,7 @@ class PodBuilder:
         if (shape := self._shapes.get(key)) is None:
             shape = self._shapes[key] = self._shape(written, relative)
 
-        return replace(
+        pod = replace(
             shape,
             namespace=namespace,
             name=metadata.name,
@@ -105,8 +112,10 @@ class PodBuilder:
             scheduled_at=int(scheduled.timestamp()) if scheduled else None,
             started_at=int(started.timestamp()) if started else None,
             initialized_at=int(initialized.timestamp()) if initialized else None,
-            volume_claims=_volume_claims(metadata.name, spec.volumes) if spec.volumes else (),
         )
+        if spec.volumes:
+            _add_volumes(pod, spec.volumes)
+        return pod
 
     def _shape(self, written: api.Pod, relative: _Relative | None) -> Pod:
         """A nameless pod with the facts that follow from the spec."""
@@ -235,11 +244,16 @@ def _host_ports(spec: api.PodSpec) -> Records:
     return tuple(found)
 
 
-def _volume_claims(pod_name: str, volumes: tuple[api.Volume, ...]) -> tuple[str, ...]:
-    claims = []
-    for volume in volumes:
+def _add_volumes(pod: Pod, volumes: tuple[api.Volume, ...]) -> None:
+    for index, volume in enumerate(volumes):
         if volume.persistent_volume_claim is not None:
-            claims.append(volume.persistent_volume_claim.claim_name)
+            pod.claim_uses += (ClaimUse(pod.namespace, volume.persistent_volume_claim.claim_name),)
         elif volume.ephemeral is not None:
-            claims.append(f"{pod_name}-{volume.name}")
-    return tuple(claims)
+            # A pod that exists has its claim already, or is waiting for it.
+            path = ("spec", "volumes", index, "ephemeral", "volumeClaimTemplate")
+            template = planned_claim(volume.ephemeral.volume_claim_template, path) if pod.created_at is None else None
+            pod.claim_uses += (ClaimUse(pod.namespace, f"{pod.name}-{volume.name}", pod.name, template),)
+        elif volume.host_path is not None:
+            pod.has_host_path = True
+        elif replace(volume, name="") != _OTHER_VOLUME and (disk := in_tree_disk(volume)):
+            pod.in_tree_disks += (f"{volume.name}: {disk}",)

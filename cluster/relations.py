@@ -21,6 +21,14 @@ def covers(budget: Budget, pod: Pod) -> bool:
     return is_near and bool(budget.selector) and matches(budget.selector or (), pod.labels)
 
 
+def has_local_volume(snapshot: Snapshot, pod: Pod) -> bool:
+    """Whether the pod's data stays on its node: a hostPath, or a claim whose volume is tied to a hostname."""
+    claims = filter(None, (snapshot.storage.claims.get((use.namespace, use.name)) for use in pod.claim_uses))
+    volumes = filter(None, (snapshot.storage.volumes.get(claim["volume_name"]) for claim in claims))
+    keys = (one["key"] for volume in volumes for term in volume["node_terms"] or () for one in term["labels"])
+    return pod.has_host_path or "kubernetes.io/hostname" in keys
+
+
 def namespace_labels(snapshot: Snapshot, namespace: str) -> Labels:
     """A namespace that the snapshot lacks still has the label that the API server gives to all."""
     return snapshot.namespaces.get(namespace) or Frozen({NAMESPACE_NAME_LABEL: namespace})

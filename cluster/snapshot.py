@@ -8,13 +8,25 @@ from typing import TypeVar
 
 from ..core.diagnostics import Diagnostic, quoted
 from ..core.frozen import Frozen
-from . import api, kinds, kinds_volcano, terms, volcano
+from . import api, kinds, kinds_storage, kinds_volcano, storage, terms, volcano
 from .coverage import Coverage
 from .found import Fault, one_of
 from .kinds_koordinator import NodeMetric
 from .koordinator import add_node_metrics
+from .limit_ranges import container_defaults
 from .metrics import Readings, add_metrics
-from .model import GROUP_ANNOTATION, Amounts, Budget, Labels, Node, PriorityClass, RuntimeClass, Selector, Snapshot
+from .model import (
+    GROUP_ANNOTATION,
+    Amounts,
+    Budget,
+    Labels,
+    Node,
+    PriorityClass,
+    RuntimeClass,
+    Selector,
+    Snapshot,
+    Storage,
+)
 from .pods import PREEMPTION_POLICIES, PodBuilder
 from .reading import Objects, collector_paused, identity
 from .relations import NAMESPACE_NAME_LABEL
@@ -74,8 +86,27 @@ def joined(base: Snapshot, objects: Objects) -> Snapshot:
     for kind in _SPREAD_OWNERS:
         controllers |= {(space, kind.__name__, name): value for space, name, value in each(kind, controller_selector)}
     budgets = [*base.budgets, *(budget for *_, budget in each(kinds.PodDisruptionBudget, _budget))]
+    limit_ranges = dict(base.limit_ranges)
+    for namespace, name, defaults in each(kinds.LimitRange, container_defaults):
+        limit_ranges[namespace] = limit_ranges.get(namespace, {}) | {name: defaults}
+    old, claims = base.storage, each(kinds_storage.PersistentVolumeClaim, storage.claim)
     return replace(
         base,
+        limit_ranges=limit_ranges,
+        storage=Storage(
+            # Applying a claim's manifest again does not unbind it.
+            old.claims
+            | {
+                (space, name): claim
+                for space, name, claim in claims
+                if claim["origin"] == "stored" or (space, name) not in old.claims
+            },
+            old.volumes | by_name(kinds_storage.PersistentVolume, storage.volume),
+            old.classes | by_name(kinds_storage.StorageClass, storage.storage_class),
+            old.tracks_capacity | by_name(kinds_storage.CSIDriver, lambda one: api.is_on(one.spec.storage_capacity)),
+            old.attach_limits | by_name(kinds_storage.CSINode, storage.attach_limits),
+            old.attachments | by_name(kinds_storage.VolumeAttachment, _attachment),
+        ),
         nodes=list(({node.name: node for node in base.nodes} | by_name(kinds.Node, _node)).values()),
         pods=list(base.pods),
         namespaces=base.namespaces | by_name(kinds.Namespace, _namespace_labels),
@@ -112,6 +143,10 @@ def _node(node: kinds.Node) -> Node:
         allocatable=capacity if allocatable is None else room(allocatable, "allocatable"),
         images=Frozen({name: image.size_bytes for image in node.status.images for name in image.names}),
     )
+
+
+def _attachment(written: kinds_storage.VolumeAttachment) -> tuple[str, str, str]:
+    return written.spec.node_name, written.spec.attacher, written.spec.source.persistent_volume_name
 
 
 def _namespace_labels(namespace: kinds.Namespace) -> Labels:

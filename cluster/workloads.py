@@ -16,6 +16,7 @@ from .model import Pod, Snapshot, Workload
 from .pods import PodBuilder
 from .reading import identity
 from .snapshot import controller_selector
+from .storage import planned_claim
 
 MOST_REPLICAS = 500_000  # of all workloads together
 _TEMPLATE: KeyPath = ("spec", "template")
@@ -88,6 +89,8 @@ class Expander:
             metadata = api.Metadata(replica.name or next(names), "", namespace, labels, annotations, (owner,))
             self._taken.add((namespace, metadata.name))
             pods.append(self._builder.build(api.Pod(metadata=metadata, spec=replica.spec), found, within + _TEMPLATE))
+        if isinstance(body, kinds.StatefulSet):
+            _plan_claims(body.spec, pods)
         if not pods:
             self._warn_of_no_pods(body, found, within)
         return pods
@@ -159,6 +162,17 @@ def _job_replicas(spec: kinds.JobSpec, name: str, uid: str, wanted: int) -> list
         return [_Replica(labels, spec.template.spec)] * wanted
     key = "batch.kubernetes.io/job-completion-index"
     return [_Replica(labels | {key: str(index)}, spec.template.spec) for index in range(wanted)]
+
+
+def _plan_claims(spec: kinds.StatefulSetSpec, pods: list[Pod]) -> None:
+    """A replica's own claims come first among its volumes."""
+    templates = [
+        planned_claim(one, ("spec", "volumeClaimTemplates", index))
+        for index, one in enumerate(spec.volume_claim_templates)
+    ]
+    for pod in pods:
+        own = (use._replace(template=template) for use, template in zip(pod.claim_uses, templates, strict=False))
+        pod.claim_uses = (*own, *pod.claim_uses[len(templates) :])
 
 
 def _stateful_replicas(spec: kinds.StatefulSetSpec, name: str, revision: str) -> list[_Replica]:

@@ -165,6 +165,61 @@ RESERVED = record(
     queue=Field(RESOURCES, "over the jobs of this job's queue"),
     cluster=Field(RESOURCES, "over all jobs"),
 )
+_STORED = {
+    "name": Field(TEXT, "its name"),
+    "terminating": Field(BOOL, "it is being deleted"),
+    "access_modes": Field(List(TEXT), "`accessModes`"),
+    "mode": Field(TEXT, "`volumeMode`; `Filesystem` if unset"),
+    "attributes_class": Field(TEXT, "`volumeAttributesClassName`; empty if unset"),
+}
+VOLUME = record(
+    "Volume",
+    **_STORED,
+    labels=Field(LABELS, "its labels"),
+    phase=Field(TEXT, "`status.phase`, else `Available`"),
+    size=Field(BYTES, "its capacity"),
+    class_name=Field(TEXT, "the name of its StorageClass; empty with none"),
+    claim=Field(TEXT, "the `namespace/name` in its `claimRef`; empty with none"),
+    node_terms=maybe(List(NODE_TERM), "its node affinity: any one term must match"),
+    driver=Field(TEXT, "its CSI driver; empty with none"),
+    handle=Field(TEXT, "what that driver calls it"),
+    in_tree=Field(BOOL, "it is a disk of an in-tree plugin, such as `awsElasticBlockStore`"),
+)
+STORAGE_CLASS = record(
+    "StorageClass",
+    provisioner=Field(TEXT, "`provisioner`"),
+    waits=Field(BOOL, "`volumeBindingMode` is `WaitForFirstConsumer`"),
+    topologies=Field(List(SELECTOR), "`allowedTopologies`"),
+    tracks_capacity=Field(BOOL, "`storageCapacity` of the provisioner's CSIDriver"),
+)
+CLAIM = record(
+    "Claim",
+    **_STORED,
+    namespace=Field(TEXT, "its namespace"),
+    origin=Field(
+        Text(("stored", "manifest", "template", "absent")),
+        "it is in the cluster, is still to be applied, is still to be created by a controller, or was not found",
+    ),
+    ephemeral_of=Field(TEXT, "the name of the pod, if it has the claim as an ephemeral volume; else empty"),
+    owner=Field(TEXT, "the name of the pod that controls it; empty with none"),
+    phase=Field(TEXT, "`status.phase`, else `Pending`"),
+    size=Field(BYTES, "the storage that it requests"),
+    selector=maybe(SELECTOR, "`spec.selector`"),
+    bound=Field(BOOL, "its binding to `volume_name` is complete"),
+    volume_name=Field(TEXT, "`spec.volumeName`; empty if unset"),
+    volume=maybe(VOLUME, "the PersistentVolume of that name"),
+    class_name=Field(TEXT, "the name of its StorageClass, or of the default one if it is not stored yet"),
+    storage_class=maybe(STORAGE_CLASS, "the class of that name"),
+    selected_node=maybe(TEXT, "the node for which its volume is being provisioned"),
+    candidates=Field(
+        List(VOLUME), "without a `volume_name`: the volumes of its class whose `claim` is empty or names it"
+    ),
+)
+ATTACHMENT = record(
+    "Attachment",
+    driver=Field(TEXT, "`spec.attacher`"),
+    handle=Field(TEXT, "what that driver calls the volume"),
+)
 
 POD_FIELDS = {
     "name": Field(TEXT, "the pod's name"),
@@ -207,6 +262,8 @@ POD_FIELDS = {
     "preferred_affinity": Field(List(POD_TERM), "preferred pod affinity"),
     "preferred_anti_affinity": Field(List(POD_TERM), "preferred pod anti-affinity"),
     "volume_claims": Field(List(TEXT), "the names of its PersistentVolumeClaims, ephemeral ones included"),
+    "claims": Field(List(CLAIM), "those claims, with their volumes and classes"),
+    "in_tree_disks": Field(List(TEXT), "its inline disks of in-tree plugins, such as `data: iscsi`"),
     "resource_claims": Field(List(TEXT), "the names of its dynamic resource claims"),
     "gates": Field(List(TEXT), "the names of its scheduling gates"),
 }
@@ -222,6 +279,8 @@ NODE_FIELDS = {
     "capacity": Field(RESOURCES, "`status.capacity`"),
     "allocatable": Field(RESOURCES, "`status.allocatable`"),
     "images": Field(Map(BYTES), "the size of each image that it holds, by name"),
+    "attach_limits": Field(Map(INT), "how many volumes each CSI driver can attach, from its CSINode"),
+    "attachments": Field(List(ATTACHMENT), "its VolumeAttachments of CSI volumes"),
     "pods": Field(List(POD), "the pods on it, terminating ones included and finished ones not"),
     "pod_count": Field(INT, "how many those are"),
     "requested": Field(RESOURCES, "the sum of their `requests`; `.pods` counts them"),
@@ -244,12 +303,14 @@ CLUSTER_FIELDS = {
     "nodes": Field(List(NODE), "every node, in name order"),
     "images": Field(Map(IMAGE), "every image that a node holds, by name"),
     "queue_guarantees": Field(List(RESOURCES), "the guarantee of each Volcano Queue"),
+    "unknown_kinds": Field(Map(TEXT), "each storage kind that the snapshot is not known to hold, with the cause"),
     "affinity_keys": Field(List(TEXT), "every topology key in any pod's affinity or anti-affinity"),
 }
 
 ENTITIES = {"Pod": POD_FIELDS, "Node": NODE_FIELDS, "Cluster": CLUSTER_FIELDS}
 RECORDS = [REQUIREMENT, TAINT, TOLERATION, HOST_PORT, NODE_TERM, SPREAD_CONSTRAINT, POD_TERM, IMAGE, SEARCH]
 RECORDS += [REPORT, WINDOW, METRIC, POD_METRIC, JOB, ROLE, TASKS, QUEUE, RESERVED]
+RECORDS += [CLAIM, VOLUME, STORAGE_CLASS, ATTACHMENT]
 
 VARIABLES = {
     "pod": Field(POD, "the pod being placed"),

@@ -184,6 +184,9 @@ class Scheduler:
         refused = bool(refusal and refusal.final)
         notes = self.notes.general({**decision.variables, "refused": refused})
         remarks = [note.text for note in notes if note.level == "failure"]
+        if refusal and refusal.reason in remarks:  # a note that repeats the refusal stands alone: no node was tried
+            decision.message = refusal.reason
+            return
         if self.preemptor and not (refused and remarks):  # upstream stops at the plugin that made the remark
             attempt = self.preemptor.attempt(decision.variables, final | decision.feasible, decision.nominees)
             decision.preemption, decision.node = attempt, attempt.node

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..cluster import relations
+from ..cluster import relations, storage
 from ..cluster.model import Node
-from ..core.frozen import Frozen, Record
+from ..core.frozen import EMPTY, Frozen, Record
 from ..dsl.fields import ENTITIES
 from ..dsl.types import AMOUNT, Type
 from .columns import Array, Column, Groups, Pool, Value, column_of
@@ -120,6 +120,12 @@ _LIVE: dict[tuple[str, str], Callable[["World"], Fact]] = {
 _COMPUTED: dict[tuple[str, str], Callable[["World", Any], Value]] = {
     ("Pod", "namespace_labels"): lambda world, pod: relations.namespace_labels(world.snapshot, pod.namespace),
     ("Pod", "sibling_selector"): lambda world, pod: relations.sibling_selector(world.snapshot, pod),
+    ("Pod", "claims"): lambda world, pod: tuple(
+        [storage.resolved(world.snapshot.storage, use) for use in pod.claim_uses]
+    ),
+    ("Node", "attach_limits"): lambda world, node: world.snapshot.storage.attach_limits.get(node.name, EMPTY),
+    ("Node", "attachments"): lambda world, node: storage.attachments(world.snapshot.storage, node.name),
+    ("Cluster", "unknown_kinds"): lambda world, _: storage.unknown_kinds(world.snapshot),
     ("Pod", "incoming"): lambda world, pod: pod in world.incoming_rows,
     ("Cluster", "queue_guarantees"): lambda world, _: tuple(
         queue.guarantee for queue in world.snapshot.queues.values()

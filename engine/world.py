@@ -21,6 +21,8 @@ from .state import NOWHERE, SUMS, State
 _SOURCES = {
     "namespace_labels": ("namespace",),
     "sibling_selector": ("namespace", "labels", "owner_kind", "owner_name", "controlled"),
+    "volume_claims": ("claim_uses",),
+    "claims": ("claim_uses",),
     "bound_at": ("scheduled_at",),
 }
 

@@ -32,11 +32,19 @@ _FILTERS = ("preFilter", "filter")
 _SCORES = ("preScore", "score")
 _PRE_FILTER = {"filter": "preFilter"}
 _PRE_SCORE = {"score": "preScore"}
-_VOLUME_POINTS = {"preFilter": (), "filter": ("note VolumeClaims",)}
+VOLUME_NOTES = ("note VolumeClaims", "note InTreeDisks")
+BINDING_NOTES = ("note ImmediateBinding", "note StorageCapacity", "note CompetingClaims")
+
+
+def _volume_points(name: str, early: tuple[str, ...], *notes: str) -> dict[str, tuple[str, ...]]:
+    return {"preFilter": early, "filter": (f"filter {name}", *notes, *VOLUME_NOTES)}
+
 
 # In the order of kube-scheduler's default `multiPoint` list.
 DEFAULT_PLUGINS = {
-    "SchedulingGates": Plugin("kube.volumes", {"preEnqueue": ("note SchedulingGates",)}),
+    "SchedulingGates": Plugin(
+        "kube.scheduling_gates", {"preEnqueue": ("filter SchedulingGates", "note SchedulingGates")}
+    ),
     "PrioritySort": Plugin("kube.queue", {"queueSort": ()}),
     "NodeUnschedulable": Plugin("kube.unschedulable", _blocks("NodeUnschedulable", "filter")),
     "NodeName": Plugin(points={"filter": ()}),
@@ -50,15 +58,18 @@ DEFAULT_PLUGINS = {
     "NodeResourcesFit": Plugin(
         "kube.fit", _blocks("NodeResourcesFit", *_FILTERS, *_SCORES), kube_args.fit, _PRE_FILTER
     ),
-    "VolumeRestrictions": Plugin("kube.volumes", _VOLUME_POINTS, needs=_PRE_FILTER),
-    "NodeVolumeLimits": Plugin("kube.volumes", _VOLUME_POINTS),
+    "VolumeRestrictions": Plugin(
+        "kube.volume_restrictions", _volume_points("VolumeRestrictions", ("filter ClaimsExist",)), needs=_PRE_FILTER
+    ),
+    "NodeVolumeLimits": Plugin("kube.volume_limits", _volume_points("NodeVolumeLimits", (), "note AttachLimits")),
     "VolumeBinding": Plugin(
-        "kube.volumes",
-        _VOLUME_POINTS | dict.fromkeys((*_SCORES, "reserve", "preBind"), ()),
+        "kube.volume_binding",
+        _volume_points("VolumeBinding", ("filter ClaimsReady",), *BINDING_NOTES)
+        | dict.fromkeys((*_SCORES, "reserve", "preBind"), ()),
         kube_args.volume_binding,
         _PRE_FILTER,
     ),
-    "VolumeZone": Plugin("kube.volumes", _VOLUME_POINTS),
+    "VolumeZone": Plugin("kube.volume_zone", _volume_points("VolumeZone", ("filter VolumesExist",))),
     "PodTopologySpread": Plugin(
         "kube.spread",
         _blocks("PodTopologySpread", *_FILTERS, *_SCORES),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from .drafts import Percent, Settings
+from .kube_plugins import BINDING_NOTES, VOLUME_NOTES
 from .values import Value
 from .writing import shipped_default
 
@@ -32,8 +33,16 @@ PREDICATES = {
     "predicate.TaintTolerationEnable": "filter TaintToleration",
     "predicate.PodAffinityEnable": "filter InterPodAffinity",
     "predicate.PodTopologySpreadEnable": "filter PodTopologySpread",
+    "predicate.NodeVolumeLimitsEnable": "filter NodeVolumeLimits",
+    "predicate.VolumeZoneEnable": "filter VolumeZone",
+    "predicate.VolumeBindingEnable": "filter VolumeBinding",
 }
 STRATEGY_FIT = '"resource-strategy-fit"'
+# The further blocks that go when one of those is switched off.
+_COMPANIONS = {
+    "filter NodeVolumeLimits": ("note AttachLimits",),
+    "filter VolumeBinding": ("filter ClaimsReady", *BINDING_NOTES),
+}
 _HEAVIEST = 1_000_000
 
 
@@ -87,8 +96,9 @@ def _overcommit(arguments: Value, switches: Switches) -> Reading:
 
 
 def _predicates(arguments: Value, switches: Switches) -> Reading:
-    """Its other arguments are about volumes, devices and caching, and vary by version."""
-    return Reading(switched_off={block for key, block in PREDICATES.items() if arguments[key].flag() is False})
+    """Its other arguments are about devices and caching, and vary by version."""
+    off = {block for key, block in PREDICATES.items() if arguments[key].flag() is False}
+    return Reading(switched_off=off.union(*(_COMPANIONS.get(block, ()) for block in off)))
 
 
 def _node_order(arguments: Value, switches: Switches) -> Reading:
@@ -169,7 +179,7 @@ def _proportion(value: Value) -> float:
     return 1 if number is None or number < 0 else number
 
 
-_KUBE_NOTES = ("note VolumeClaims", "note ResourceClaims", "note SchedulingGates")
+_KUBE_BLOCKS = (*VOLUME_NOTES, "note ResourceClaims", *(block for blocks in _COMPANIONS.values() for block in blocks))
 PLUGINS = {
     "priority": Plugin(
         "volcano.priority", {"enableJobOrder": ("queue priority_jobs",), "enableTaskOrder": ("queue priority_tasks",)}
@@ -180,7 +190,7 @@ PLUGINS = {
     "drf": Plugin("volcano.drf", {"enableJobOrder": ("queue drf",)}),
     "predicates": Plugin(
         "volcano.predicates",
-        {"enablePredicate": ("filter predicates", "filter NodeUnschedulable", *PREDICATES.values(), *_KUBE_NOTES)},
+        {"enablePredicate": ("filter predicates", "filter NodeUnschedulable", *PREDICATES.values(), *_KUBE_BLOCKS)},
         _predicates,
     ),
     "proportion": Plugin(

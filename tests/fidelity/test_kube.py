@@ -9,9 +9,12 @@ from oracle.common import read_lines
 from oracle.compare import differences
 from oracle.corners import corner_cases
 from oracle.corpus import cases_to_record, record_any
+from oracle.record_storage import record_storage
+from oracle.storage_corners import storage_cases
 from oracle.tags import RULE_TAGS
 
 RECORDED = read_lines(Path(__file__).with_name("kube.jsonl.gz"))
+RECORDED += read_lines(Path(__file__).with_name("storage.jsonl.gz"))
 COUNT, FIRST_SEED = (int(os.environ.get(name, 0)) for name in ("ORACLE_COUNT", "ORACLE_FIRST_SEED"))
 NOT_ASKED = pytest.param({"name": "off"}, marks=pytest.mark.skip(reason="set ORACLE_COUNT to run kube-scheduler"))
 
@@ -31,6 +34,11 @@ def test_live(case, cluster, tmp_path):
     assert differences(record_any(cluster, case), tmp_path) == []
 
 
+@pytest.mark.parametrize("case", list(storage_cases()) if COUNT else [NOT_ASKED], ids=name_of)
+def test_live_storage(case, cluster, tmp_path):
+    assert differences(record_storage(cluster, case), tmp_path) == []
+
+
 @pytest.mark.parametrize("case", RECORDED, ids=name_of)
 def test_recorded(case, tmp_path):
     assert differences(case, tmp_path) == []
@@ -38,7 +46,7 @@ def test_recorded(case, tmp_path):
 
 def test_recordings_reach_every_rule_and_corner():
     assert {tag for case in RECORDED for tag in case.get("tags", [])} >= RULE_TAGS
-    assert set(map(name_of, RECORDED)) >= set(map(name_of, corner_cases()))
+    assert set(map(name_of, RECORDED)) >= set(map(name_of, [*corner_cases(), *storage_cases()]))
 
 
 def test_only_a_tied_candidate_is_accepted(tmp_path):

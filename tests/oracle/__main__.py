@@ -9,7 +9,7 @@ from pathlib import Path
 from .bench import bench
 from .cluster import start_cluster
 from .common import OracleError, write_lines
-from .corpus import cases_to_record, chosen, record_any
+from .corpus import cases_to_record, chosen, record_any, recorded_storage
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -19,6 +19,8 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("out", type=Path)
     command.add_argument("--first-seed", type=int, default=700000)
     command.add_argument("--count", type=int, default=500)
+    command = commands.add_parser("storage", help="record the cases for volumes, gates and LimitRanges")
+    command.add_argument("out", type=Path)
     command = commands.add_parser("bench", help="time the scheduling algorithm with the apiserver paused")
     command.add_argument("lists", type=Path, nargs="+", help="JSON Lists of nodes, pods and what the pods refer to")
     command.add_argument("--percentage", type=int, default=100, help="percentageOfNodesToScore")
@@ -32,6 +34,9 @@ def main() -> None:
         with start_cluster() as cluster:
             recorded = [record_any(cluster, case) for case in cases_to_record(args.first_seed, args.count)]
         write_lines(args.out, chosen(recorded))
+    elif args.command == "storage":
+        with start_cluster() as cluster:
+            write_lines(args.out, recorded_storage(cluster))
     else:
         objects = [obj for path in args.lists for obj in json.loads(path.read_bytes())["items"]]
         print(json.dumps(bench(objects, args.percentage)))

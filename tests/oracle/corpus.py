@@ -7,7 +7,9 @@ from .common import Obj
 from .corners import corner_cases
 from .generate import generate, generate_nominated
 from .record import record
+from .record_storage import record_storage
 from .sampling import generate_sampling, record_sampling
+from .storage_corners import storage_cases
 
 _RANDOM_CASES_KEPT = 30
 _UNREAD = {
@@ -43,6 +45,10 @@ def chosen(recorded: list[Obj]) -> list[Obj]:
         covered.update(best["tags"])
     kept.append(next(case for case in recorded if "pods" in case))
     return [_slim({key: value for key, value in case.items() if key != "admitted"}) for case in kept]
+
+
+def recorded_storage(cluster: Cluster) -> list[Obj]:
+    return [_slim(record_storage(cluster, case)) for case in storage_cases()]
 
 
 def _slim(value):

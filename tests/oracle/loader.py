@@ -57,9 +57,9 @@ def put(api: Api, obj: Obj) -> Obj:
     if obj["kind"] == "Pod":
         _unmerge_label_keys(obj["spec"], obj["metadata"].get("labels", {}))
     stored = _create(api, obj)
-    if obj["kind"] in ("Pod", "PodDisruptionBudget") and obj.get("status"):
+    if obj["kind"] in ("Pod", "PodDisruptionBudget", "PersistentVolume", "PersistentVolumeClaim") and obj.get("status"):
         stored = api.call("PATCH", object_path(obj) + "/status", {"status": obj["status"]})
-    if terminating and obj["kind"] == "Pod":
+    if terminating and obj["kind"] in ("Pod", "PersistentVolumeClaim"):
         stored = api.delete(obj, grace_seconds=3600)  # no kubelet exists to finish the deletion
     return stored
 
@@ -82,11 +82,11 @@ def loaded(cluster: Cluster, objects: list[Obj]) -> Iterator[list[Obj]]:
             stored.append(put(cluster.api, obj))
         yield stored
     finally:
-        for prefix in ("pods/", "minions/", "events/"):
+        for prefix in ("pods/", "minions/", "events/", "persistentvolumes/", "persistentvolumeclaims/"):
             cluster.erase(prefix)
         for obj in reversed(stored):
             if obj["kind"] == "Namespace":
                 if not _is_built_in(obj):
                     cluster.erase(f"namespaces/{obj['metadata']['name']}")
-            elif obj["kind"] not in ("Pod", "Node"):
+            elif obj["kind"] not in ("Pod", "Node", "PersistentVolume", "PersistentVolumeClaim"):
                 cluster.api.call("DELETE", object_path(obj) + "?propagationPolicy=Background")
