@@ -16,7 +16,7 @@ from .coverage import FORBIDDEN, NOT_INSTALLED, Coverage
 from .dumps import Dump
 
 _AT_ONCE = 4
-_REQUIRED = (kinds.Node, Pod)
+_REQUIRED: tuple[type[Object], ...] = (kinds.Node, Pod)
 _IRREGULAR: dict[type[Object], str] = {kinds.NodeMetrics: "nodes", kinds.PodMetrics: "pods"}
 # A snapshot has the pods themselves, and of their controllers needs only those that default spreading selects by.
 _UNNEEDED = set(kinds.WORKLOADS) - {Pod, *get_args(kinds.Replicated)} | {kinds.Deployment}

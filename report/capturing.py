@@ -44,7 +44,7 @@ def verification_lines(result: Verification, source: str, width: int) -> Iterato
 def _verification(result: Verification, source: str) -> Iterator[Text]:
     total = result.pending + result.bound
     style = "bold red" if total[DIFFER] else "bold green" if total[AGREE] else "bold yellow"
-    facts = " · ".join(filter(None, [result.policies and f"policy {', '.join(result.policies)}", source]))
+    facts = " · ".join(filter(None, [*(f"policy {name}" for name in result.policies), source]))
     answer = f"{total[AGREE]:,} agree, {total[DIFFER]:,} differ, {total[NOT_EVALUATED]:,} not evaluated"
     yield line((answer, style), "    ", (facts, "dim"))
     yield line()

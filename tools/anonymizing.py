@@ -22,7 +22,7 @@ READABLE = (
     "amounts, counts, ports, priorities, times and the server's version",
     "resource names, scheduler names, kinds of owner and Volcano's role names",
     "label values that are whole numbers, and the name `default`",
-    "Kubernetes' own label and taint keys",
+    "Kubernetes' own label keys, taint keys and provisioners",
     "the labels and annotations that policies read, with their values",
 )
 # Fields whose values are Kubernetes' words and not the user's.
@@ -31,10 +31,7 @@ _WORDS = {
     *("restartPolicy", "preemptionPolicy", "nodeAffinityPolicy", "nodeTaintsPolicy", "whenUnsatisfiable"),
     *("qosClass", "qos", "priority", "duration", "schedulerName", "accessModes", "volumeMode", "volumeBindingMode"),
 }
-_MEANINGFUL = {
-    *("", DEFAULT_NAMESPACE, "0.0.0.0", "system-cluster-critical", "system-node-critical"),
-    "kubernetes.io/no-provisioner",
-}
+_MEANINGFUL = {"", DEFAULT_NAMESPACE, "0.0.0.0", "system-cluster-critical", "system-node-critical"}
 _OWN_KEY = re.compile(r"((node|topology|beta|failure-domain\.beta)\.)?kubernetes\.io/.*|metadata\.name")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _ZONE_SEPARATOR = "__"  # in the label of a volume that spans zones
@@ -93,11 +90,16 @@ class _Renamer:
             return value
         if field in ("image", "names"):
             return self._image(value)
-        return self._key(value) if field in ("key", "topologyKey") or field.endswith("LabelKeys") else self._name(value)
+        return (
+            self._key(value)
+            if field in ("key", "topologyKey", "provisioner") or field.endswith("LabelKeys")
+            else self._name(value)
+        )
 
     def _struct(self, value: Json, fields: dict[str, inspect.Type | None]) -> Json:
         """A message is free text that can name anything, so it is left out."""
-        result, key = {}, value.get("key", "")
+        result: Json = {}
+        key = value.get("key", "")
         for field, inner in value.items():
             if "key" in fields and field == "values":
                 result[field] = [self._label(key, text) for text in inner]

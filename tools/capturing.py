@@ -37,6 +37,7 @@ LOADED_ANNOTATIONS = {
     "volume.kubernetes.io/selected-node",
 }
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_CONDITIONS = ("PodScheduled", "Initialized", "PodResizePending", "DisruptionTarget")
 _VERSIONS = {"metrics.k8s.io": "v1beta1", "slo.koordinator.sh": "v1alpha1", "scheduling.volcano.sh": "v1beta1"}
 
 
@@ -110,9 +111,13 @@ def _written(body: api.Object, wanted: re.Pattern[str], kept: set[str]) -> Json:
         item["spec"] = {"selector": item.get("spec", {}).get("selector")}
         if isinstance(body, kinds.ReplicationController):
             item["spec"]["selector"] = body.spec.selector or body.spec.template.metadata.labels
-    for condition in item.get("status", {}).get("conditions", ()):
-        if condition.get("type") != "PodScheduled":
-            condition.pop("message", None)
+    if isinstance(body, api.Pod) and body.status.conditions:
+        conditions = item["status"]["conditions"] = [
+            each for each in item["status"]["conditions"] if each.get("type") in _CONDITIONS
+        ]
+        for condition in conditions:
+            if condition["type"] != "PodScheduled":
+                condition.pop("message", None)
     _drop_annotations(item, wanted, kept)
     return item
 

@@ -32,7 +32,9 @@ spec:
       resources: {requests: {cpu: 500m}}
 status:
   phase: Running
-  conditions: [{type: Ready, status: "False", message: hunter2, lastTransitionTime: "2026-03-01T10:11:00Z"}]
+  conditions:
+    - {type: acme.example/gate, status: "True", lastTransitionTime: "2026-03-01T10:11:00Z"}
+    - {type: Initialized, status: "False", message: hunter2}
 ---
 kind: Pod
 apiVersion: v1

@@ -92,3 +92,14 @@ def test_usage(arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run("snapshot", *arguments).status == 2
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("pod", range(3))
+def test_anonymized_volumes_still_pin_their_pods(saved, pod):
+    dump = FORMAT_1.with_name("volumes.yaml")
+    run("snapshot", saved, "-c", dump, "--anonymize")
+    assert "acme" not in saved.read_text()
+    for file in (dump, saved):
+        snapshot = schedpolicy.load_snapshot(file)
+        (decision,) = document("explain", snapshot.pods[pod].key, "-c", file)["decisions"]
+        assert [node["status"] for node in decision["nodes"]] == ["rejected", "feasible"]

@@ -18,6 +18,12 @@ PENDING = "spec: {containers: [{name: acme-main"
         ("nodeSelector: {acme.example/disk: acme-ssd}", "nodeSelector: {disk: hdd}", "agree", "differ"),
         ("  tolerations: [{key: acme.example/team, value: acme-red}]\n", "", "agree", "agree"),
         ("requests: {cpu: 500m}", "requests: {cpu: 50}", "agree", "agree"),
+        (
+            PENDING,
+            PENDING.replace("{", "{resourceClaims: [{name: gpu}], nodeSelector: {a: b}, ", 1),
+            "not_evaluated",
+            "agree",
+        ),
         (RUNNING, "  nodeName: gone\n", "agree", "not_evaluated"),
     ],
 )
