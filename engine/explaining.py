@@ -12,6 +12,7 @@ from .arithmetic import raising_float_errors
 from .columns import Array, Column, Value, as_column, value_at
 from .cycle import Decision, Scheduler
 from .filters import Filter, Finding
+from .fixing import fixes
 from .inspection import key_source
 from .near_misses import nearest_miss
 from .placing import Placer
@@ -38,13 +39,14 @@ from .workings import workings
 from .world import World
 
 MOST_CANDIDATES = 3
+MOST_SEARCHES = 10  # decisions of one run for which fixes are looked for
 
 
 class _Explainer:
     """A workload's first decision and its first failure are explained in full."""
 
-    def __init__(self, workloads: Sequence[Workload], row: int | None) -> None:
-        self.row = row
+    def __init__(self, placer: Placer, workloads: Sequence[Workload], row: int | None) -> None:
+        self.placer, self.workloads, self.row, self._searches = placer, workloads, row, 0
         self._workload = {pod: index for index, workload in enumerate(workloads) for pod in workload.pods}
         self._has_failed: dict[int, bool] = {}  # for each workload that has had a decision
 
@@ -56,14 +58,20 @@ class _Explainer:
         failed, workload = decision.node is None, self._workload[decision.pod]
         is_detailed = self.is_detailed(decision.pod, failed)
         self._has_failed[workload] = failed or self._has_failed.get(workload, False)
-        return in_full(scheduler, decision, self.row) if is_detailed else in_brief(scheduler, decision)
+        explanation = in_full(scheduler, decision, self.row) if is_detailed else in_brief(scheduler, decision)
+        if is_detailed and (failed or self.row is not None) and self._searches < MOST_SEARCHES:
+            self._searches += 1
+            pods = self.workloads[workload].pods
+            explanation.fixes = fixes(self.placer, decision, pods[pods.index(decision.pod) :], self.row)
+        return explanation
 
 
 def explain(placer: Placer, workloads: Sequence[Workload], node: str | None = None) -> Explanations:
     """`node` asks for its arithmetic."""
     pods = [pod for workload in workloads for pod in workload.pods]
     with raising_float_errors():
-        explanations = list(in_turn(placer, pods, _Explainer(workloads, placer.world.row_named(node)), as_given=True))
+        explainer = _Explainer(placer, workloads, placer.world.row_named(node))
+        explanations = list(in_turn(placer, pods, explainer, as_given=True))
     return Explanations(explanations, placer.world.now, placer.warnings())
 
 

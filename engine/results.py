@@ -143,6 +143,19 @@ class TierResult:
     better_nodes: list[str]  # in later tiers, yet ahead of the winner if all are scored together
 
 
+@dataclass(frozen=True)
+class Fix:
+    """Changes that together would admit a pod to a node, or for `weights`, make that node win."""
+
+    node: str
+    requests: dict[str, int] = field(default_factory=dict)
+    tolerations: list[dict[str, str]] = field(default_factory=list)
+    labels: dict[str, str | None] = field(default_factory=dict)  # of the node; None takes one off
+    params: dict[str, str] = field(default_factory=dict)  # as after `--set`
+    weights: dict[str, int] = field(default_factory=dict)
+    or_less: bool = False  # the least requests fit too
+
+
 @dataclass
 class Explanation(Outcome):
     policy: str
@@ -161,6 +174,7 @@ class Explanation(Outcome):
     tiers: TierResult | None = None
     preemption: PreemptionResult | None = None
     workings: NodeWorkings | None = None
+    fixes: list[Fix] | None = None  # None if none were looked for
 
 
 @dataclass

@@ -43,6 +43,8 @@ def decision_document(decision: "Explanation") -> Json:
         document["tied"] = decision.tied
         document["better_unscored"] = decision.sample.better_nodes if decision.sample else []
         document["nodes"] = msgspec.json.decode(msgspec.json.encode(decision.nodes))
+    if decision.fixes is not None:
+        document["fixes"] = [asdict(fix) for fix in decision.fixes]
     if decision.workings:
         document["arithmetic"] = [asdict(working) for working in decision.workings.workings]
     return document

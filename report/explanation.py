@@ -9,6 +9,7 @@ from rich.text import Text
 from ..core.quantities import show_number
 from ..core.times import show_time
 from ..engine.results import Explanation, Lead, Note, PreemptionResult, Rejection, Sample, TierResult
+from .fixes import fix_lines
 from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
 from .workings import workings_lines
 
@@ -90,11 +91,13 @@ def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
             yield line("  ", _lead(lead))
         yield line()
         yield from list(workings_lines(decision.workings, width))[:-1]
+        yield from fix_lines(decision.fixes or (), names_nodes=False)
         if preemption := list(_preemption_on(decision, decision.workings.node.name)):
             yield line()
             yield from preemption
         return
-    for section in (_ranking(decision, width), _preemption(decision), _rejections(decision, width)):
+    fixes = fix_lines(decision.fixes or (), names_nodes=True)
+    for section in (_ranking(decision, width), _preemption(decision), _rejections(decision, width), fixes):
         if lines := list(section):
             yield line()
             yield from lines
