@@ -75,7 +75,7 @@ a threshold of Koordinator's:
     metadata: {name: a}
     status: {updateTime: "2025-06-01T12:00:00Z", nodeMetric: {nodeUsage: {resources: {cpu: "6", memory: 1Gi}}}}
   pods: {p: {cpu: 2, memory: 1Gi}}
-  says: "It would fit on a with a cpu request of 646m or less, or on a with hot_thresholds = {cpu: 77%, memory: 95%}."
+  says: "It would fit on a with a cpu request of 646m or less, or on a with usage_thresholds = {cpu: 77%, memory: 95%}, or on a with scaling_factors = {cpu: 27%, memory: 70%}."
 a weight:
   policy: |
     score Liked { value: if node.name == "a" then 10 else 0 }
