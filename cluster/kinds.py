@@ -207,7 +207,7 @@ WORKLOADS = (
 CLUSTER_WIDE = frozenset({Node, Namespace, PriorityClass, RuntimeClass, NodeMetrics, NodeMetric, kinds_volcano.Queue})
 CLUSTER_WIDE |= {kinds_storage.PersistentVolume, *kinds_storage.OF_STORAGE_GROUP}
 
-_BY_GROUP: dict[str, tuple[type[Object], ...]] = {
+BY_GROUP: dict[str, tuple[type[Object], ...]] = {
     "": (
         Pod,
         Node,
@@ -229,7 +229,7 @@ _BY_GROUP: dict[str, tuple[type[Object], ...]] = {
     "scheduling.volcano.sh": (kinds_volcano.PodGroup, kinds_volcano.Queue),
     "batch.volcano.sh": (kinds_volcano.Job,),
 }
-_BY_NAME = {(group, kind.__name__): kind for group, kinds in _BY_GROUP.items() for kind in kinds}
+_BY_NAME = {(group, kind.__name__): kind for group, kinds in BY_GROUP.items() for kind in kinds}
 _WITHOUT_GROUP = {name: kind for (_, name), kind in reversed(_BY_NAME.items())}
 
 

@@ -20,7 +20,7 @@ _REQUIRED: tuple[type[Object], ...] = (kinds.Node, Pod)
 _IRREGULAR: dict[type[Object], str] = {kinds.NodeMetrics: "nodes", kinds.PodMetrics: "pods"}
 # A snapshot has the pods themselves, and of their controllers needs only those that default spreading selects by.
 _UNNEEDED = set(kinds.WORKLOADS) - {Pod, *get_args(kinds.Replicated)} | {kinds.Deployment}
-GROUPS = {kind: group for group, members in kinds._BY_GROUP.items() for kind in members if kind not in _UNNEEDED}
+GROUPS = {kind: group for group, members in kinds.BY_GROUP.items() for kind in members if kind not in _UNNEEDED}
 
 
 class _Version(Part, frozen=True):

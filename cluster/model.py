@@ -210,7 +210,7 @@ class Snapshot:
     nodes: list[Node] = field(default_factory=list)  # in the order given
     pods: list[Pod] = field(default_factory=list)  # bound and pending; finished pods are left out
     namespaces: dict[str, Labels] = field(default_factory=dict)
-    services: dict[str, list[Selector]] = field(default_factory=dict)  # by namespace
+    services: dict[str, dict[str, Selector]] = field(default_factory=dict)  # by namespace and name
     controllers: dict[tuple[str, str, str], Selector] = field(default_factory=dict)  # by namespace, kind and name
     budgets: list[Budget] = field(default_factory=list)
     priority_classes: dict[str, PriorityClass] = field(default_factory=dict)

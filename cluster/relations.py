@@ -9,7 +9,8 @@ NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 
 def sibling_selector(snapshot: Snapshot, pod: Pod) -> Selector:
     """The selectors of the pod's Services and of its controller, joined. Default spreading counts by it."""
-    selectors = [selector for selector in snapshot.services.get(pod.namespace, ()) if matches(selector, pod.labels)]
+    of_services = snapshot.services.get(pod.namespace, {}).values()
+    selectors = [selector for selector in of_services if matches(selector, pod.labels)]
     if pod.controlled:
         selectors.append(snapshot.controllers.get((pod.namespace, pod.owner_kind, pod.owner_name), ()))
     return tuple(dict.fromkeys(requirement for selector in selectors for requirement in selector))

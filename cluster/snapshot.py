@@ -78,10 +78,9 @@ def joined(base: Snapshot, objects: Objects) -> Snapshot:
     def by_name(kind: type[T], convert: Callable[[T], R]) -> dict[str, R]:
         return {name: value for _, name, value in each(kind, convert)}
 
-    services = {namespace: list(selectors) for namespace, selectors in base.services.items()}
-    for namespace, _, selector in each(kinds.Service, lambda service: terms.equal_to(service.spec.selector)):
-        if selector:  # a Service without a selector selects nothing
-            services.setdefault(namespace, []).append(selector)
+    services = {namespace: dict(selectors) for namespace, selectors in base.services.items()}
+    for namespace, name, selector in each(kinds.Service, lambda service: terms.equal_to(service.spec.selector)):
+        services.setdefault(namespace, {})[name] = selector
     controllers = dict(base.controllers)
     for kind in _SPREAD_OWNERS:
         controllers |= {(space, kind.__name__, name): value for space, name, value in each(kind, controller_selector)}

@@ -19,6 +19,7 @@ from .options import (
     Seed,
     Settings,
     Strict,
+    complete_policy,
     finish,
     warn,
 )
@@ -122,6 +123,7 @@ def capacity(
             "-p",
             metavar="POLICY",
             help="A policy, or Koordinator's slo-controller-config. Default: the project's, else koord.colocation.",
+            autocompletion=complete_policy,
         ),
     ] = None,
     settings: Settings = None,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from ..cluster.model import Pod
@@ -19,9 +20,7 @@ from .taping import Tapes
 from .world import World
 
 MOST_SHAPES = 256
-_VARIES_BY_TURN = frozenset(
-    {"feasible", "chance", "value", "lowest", "highest", "previous", "job", "queue", "reserved"}
-)
+_VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous", "queue", "reserved"})
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Needs:
 
     variables: frozenset[tuple[str, Type]] = frozenset()
     pod_fields: frozenset[str] = frozenset()  # an empty name stands for the pod as a whole
+    job_fields: frozenset[str] = frozenset()  # likewise
     changes: bool = False
     loops: bool = False
     walks: bool = False  # it loops over what changes, other than in a running total
@@ -46,10 +46,7 @@ class Unit:
         self.inputs = sorted(
             name for name, type in self.needs.variables if name != self.row_variable and type != CLUSTER
         )
-        self._others = [name for name in self.inputs if name != "pod" or "" in self.needs.pod_fields]
-        self._pod_key = (
-            world.pod_key(sorted(self.needs.pod_fields)) if "pod" in set(self.inputs) - set(self._others) else None
-        )
+        self._keys = [(name, _key_of(name, self.needs, world)) for name in self.inputs]
         self.code = Compiler(program, term).code(term, Scope())
         self.memo = None
         if can_remember(term, self.needs) and (table or self.needs.loops or (term.args and term.free == {"cluster"})):
@@ -64,12 +61,11 @@ class Unit:
         """None if the value cannot be remembered."""
         if (memo := self.memo) is None or (self.row_variable and variables[self.row_variable].__class__ is not Column):
             return None
-        for name in self.inputs:
-            if variables[name].__class__ is Column:
+        key: Any = ()
+        for name, part_of in self._keys:
+            if (value := variables[name]).__class__ is Column:
                 return None
-        key: Any = self._pod_key(variables["pod"]) if self._pod_key else None
-        if self._others:
-            key = (key, *[variables[name] for name in self._others])
+            key = (*key, part_of(value) if part_of else value)
         return memo.entries.get(key) or memo.add(key, variables)
 
     def evaluate(self, variables: Variables, size: int) -> Value:
@@ -82,6 +78,13 @@ class Unit:
             value = entry.memo.current(entry) if entry.sources else entry.value
             return value.take(rows.data) if value.__class__ is Column and rows is not entry.memo.rows else value
         return self.code(Frame(size, variables))
+
+
+def _key_of(variable: str, needs: Needs, world: World) -> Callable[[Any], Any] | None:
+    """The part of a variable that a term reads, where that is not all of it."""
+    if variable == "pod" and "" not in needs.pod_fields:
+        return world.pod_key(needs.pod_fields)
+    return itemgetter(*sorted(needs.job_fields)) if variable == "job" and "" not in needs.job_fields else None
 
 
 def _row_variable(needs: Needs) -> str:
@@ -177,7 +180,8 @@ class Program:
 
     def _needs(self, term: Term) -> Needs:
         if term.op == "var":
-            return Needs(frozenset({(term.value, term.type)}), frozenset({""} if term.value == "pod" else ()))
+            whole = [frozenset({""} if term.value == name else ()) for name in ("pod", "job")]
+            return Needs(frozenset({(term.value, term.type)}), whole[0], whole[1])
         parts = [self.needs(arg) for arg in term.args]
         variables = frozenset(pair for part in parts for pair in part.variables if pair[0] in term.free)
         pod_fields = frozenset(name for part in parts for name in part.pod_fields)
@@ -186,9 +190,12 @@ class Program:
             changes = changes or self.world.fact(term.args[0].type, term.value).changes
             if term.args[0].op == "var" and term.args[0].value == "pod":
                 pod_fields = frozenset({term.value})
+        job_fields = frozenset(name for part in parts for name in part.job_fields)
+        if term.op == "member" and term.args[0].op == "var" and term.args[0].value == "job":
+            job_fields = frozenset({term.value})
         loops = term.op in ("each", "matches", "read_as") or any(part.loops for part in parts)
         walks = (term.op == "each" and changes) or any(part.walks for part in parts)
-        return Needs(variables, pod_fields, changes, loops, walks and not share_of_a_pod(self, term))
+        return Needs(variables, pod_fields, job_fields, changes, loops, walks and not share_of_a_pod(self, term))
 
 
 def _variable(name: str, type: Type, like: Term) -> Term:

@@ -32,8 +32,9 @@ class Tiers:
     def first(self, variables: Variables, rows: Array) -> tuple[Rule, Array]:
         """The first tier that has any of these feasible nodes, and those that it has."""
         for rule, test in zip(self.rules[:-1], self.conditions, strict=False):
-            if len(members := rows[holds(self.program.evaluate(test, variables, self.size), self.size)[rows]]):
-                return rule, members
+            taken = holds(self.program.evaluate(test, variables, self.size), self.size).take(rows)
+            if count := np.count_nonzero(taken):
+                return rule, rows if count == len(rows) else rows[taken]
         return self.rules[-1], rows
 
     def of_every_node(self, variables: Variables) -> Array:

@@ -132,7 +132,7 @@ def _plugin_settings(plugin_config: Value) -> dict[str, Settings]:
 
 def _add_plugins(draft: Draft, lineup: Lineup, settings: dict[str, Settings]) -> None:
     running: set[str] = set()
-    for name in dict.fromkeys([*lineup.running["filter"], *PLUGINS]):
+    for name in dict.fromkeys([*lineup.running["preEnqueue"], *lineup.running["filter"], *PLUGINS]):
         known = plugin(name)
         blocks = [block for point in lineup.points_of(name) for block in known.points.get(point, ())]
         running.update(blocks)

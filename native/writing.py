@@ -83,8 +83,11 @@ def _around_base(draft: Draft) -> list[str]:
         titles = [block_title(rule) for rule in _inherited(draft, parents)[0] if _is_ordered(rule)]
         return [title for title in titles if title not in draft.switched_off]
 
+    def is_staged(parent: str) -> bool:
+        return any(rule.kind == "filter" and "stage" in rule.block.entries for rule in _inherited(draft, [parent])[0])
+
     in_base, wanted = _files(shipped_policy(draft.base)), filter_order(draft.policies)
-    filtering = [name for name in draft.policies if filter_order([name])]
+    filtering = [name for name in draft.policies if filter_order([name]) or is_staged(name)]
     for count in range(len(filtering) + 1):
         ahead = filtering[:count]
         parents = [*ahead, draft.base, *(name for name in draft.policies if name not in in_base + ahead)]

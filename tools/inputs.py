@@ -9,6 +9,7 @@ from ..cluster.dumps import Dump, open_dumps
 from ..cluster.load import load_snapshot, load_workloads
 from ..cluster.model import Pod, Snapshot, Workload
 from ..cluster.reading import Objects, collector_paused, read_dumps
+from ..cluster.simulator import UNUSED_CONFIG
 from ..cluster.snapshot import build_snapshot
 from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted
 from ..core.files import STDIN, name_of
@@ -69,6 +70,8 @@ def gather(options: Options, arguments: Sequence[str], takes_pending: bool = Fal
     if not options.has_cluster:
         _refuse_pod_names(arguments)
     snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
+    if options.policy in options.clusters:
+        snapshot = replace(snapshot, warnings=[one for one in snapshot.warnings if one.rule != UNUSED_CONFIG])
     return assemble(
         snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, not options.has_cluster
     )

@@ -64,7 +64,7 @@ def default_profiles(pods: Sequence[Pod], settings: Sequence[str] = ()) -> Profi
     """The shipped policy for each pod's scheduler."""
     schedulers = list(dict.fromkeys(pod.scheduler_name for pod in pods)) or [""]
     names = {scheduler: SHIPPED_BY_SCHEDULER.get(scheduler, DEFAULT_POLICY) for scheduler in schedulers}
-    policies = _with_settings({name: partial(load_shipped, name) for name in names.values()}, settings)
+    policies = with_settings({name: partial(load_shipped, name) for name in names.values()}, settings)
     warnings = [
         Diagnostic(
             "unknown-scheduler",
@@ -78,7 +78,7 @@ def default_profiles(pods: Sequence[Pod], settings: Sequence[str] = ()) -> Profi
     return Profiles({scheduler: policies[name] for scheduler, name in names.items()}, warnings)
 
 
-def _with_settings(
+def with_settings(
     loaders: Mapping[str, Callable[[Sequence[str]], Policy]], settings: Sequence[str]
 ) -> dict[str, Policy]:
     """Each setting goes to the policies that have its param. It is an error only if none has."""
@@ -117,6 +117,6 @@ def load_file(source: Source, path: Path | None, settings: Sequence[str] = ()) -
                 each.scheduler_name: Source(f"{source.name} as a policy", each.text) for each in translation.profiles
             }
             loaders = {name: partial(load_source, text, None) for name, text in texts.items()}
-            return Profiles(_with_settings(loaders, settings), translation.warnings)
+            return Profiles(with_settings(loaders, settings), translation.warnings)
     policy = load_source(source, path, settings)
     return Profiles({"": policy}, policy.warnings)

@@ -108,6 +108,12 @@ def test_only_the_topmost_owner_is_a_workload(place):
     assert [one.name for one in place([owned, manifest("Job")])[1]] == ["web-0"]
 
 
+def test_a_manifests_service_replaces_the_snapshots(write, cluster):
+    service = {"kind": "Service", "metadata": {"name": "web"}, "spec": {"selector": {"app": "web"}}}
+    after, _ = load_workloads([write([service | {"spec": {}}, manifest("Deployment")])], cluster(service))
+    assert after.services == {"default": {"web": ()}}
+
+
 def test_other_objects_join_a_copy_of_the_snapshot(write, cluster):
     service = {"kind": "Service", "metadata": {"name": "old"}, "spec": {"selector": {"app": "web"}}}
     before = cluster(service)

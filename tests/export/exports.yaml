@@ -87,7 +87,7 @@ merging keeps the rest:
     - schedulerName: packer
       percentageOfNodesToScore: 0
       plugins:
-        multiPoint: {enabled: [{name: Coscheduling}, {name: Peaks}], disabled: [{name: VolumeZone}]}
+        multiPoint: {enabled: [{name: Coscheduling}, {name: Peaks}]}
         score: {enabled: [{name: NodeAffinity, weight: 7}]}
       pluginConfig:
       - {name: Coscheduling, args: {permitWaitingTimeSeconds: 10}}

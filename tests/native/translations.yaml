@@ -180,6 +180,8 @@
     policy default-scheduler
     extends kube.default
 
+    drop filter VolumesExist
+    drop filter VolumeZone
     drop filter InterPodAffinity
     drop score InterPodAffinity
 - name: no postFilter
@@ -217,13 +219,14 @@
   profile: "plugins: {filter: {enabled: [{name: PodTopologySpread}, {name: NodePorts}, {name: NodeUnschedulable}]}}"
   text: |
     policy default-scheduler
-    extends kube.spread, kube.ports, kube.default
+    extends kube.scheduling_gates, kube.spread, kube.ports, kube.default
 - name: a filter that is disabled and enabled again runs last
   profile: "plugins: {filter: {disabled: [{name: PodTopologySpread}], enabled: [{name: PodTopologySpread}]}}"
   text: |
     policy default-scheduler
-    extends kube.unschedulable, kube.taints, kube.node_affinity, kube.ports, kube.fit, kube.pod_affinity
-    extends kube.default
+    extends kube.scheduling_gates, kube.unschedulable, kube.taints, kube.node_affinity, kube.ports
+    extends kube.fit, kube.volume_restrictions, kube.volume_limits, kube.volume_binding
+    extends kube.volume_zone, kube.pod_affinity, kube.default
 - name: a filter without the preFilter that it needs
   profile: "plugins: {preFilter: {disabled: [{name: NodePorts}]}}"
   text: |
