@@ -7,6 +7,7 @@ from dataclasses import fields, replace
 import numpy as np
 
 from ..cluster.model import Pod
+from ..cluster.reshaping import belongs_to_node
 from ..core.diagnostics import fail, suggest
 from .arithmetic import raising_float_errors
 from .cycle import Decision, Scheduler
@@ -20,6 +21,10 @@ from .world import World
 
 Progress = Callable[[Iterator[Placement], int], Iterable[Placement]]
 BINS = 10
+
+
+def quietly(placements: Iterator[Placement], total: int) -> Iterable[Placement]:
+    return placements
 
 
 class Tally:
@@ -58,11 +63,14 @@ def simulate(
     pods: Sequence[Pod],
     explained: str | None = None,
     node: str | None = None,
-    progress: Progress = lambda placements, total: placements,
+    progress: Progress = quietly,
 ) -> Simulation:
     """`explained` names a pod whose decision is explained as it stood at its turn."""
+    return tallied(placer, pods, Tally(_pod_named(explained, pods), placer.world.row_named(node)), progress)
+
+
+def tallied(placer: Placer, pods: Sequence[Pod], tally: Tally, progress: Progress) -> Simulation:
     world = placer.world
-    tally = Tally(_pod_named(explained, pods), world.row_named(node))
     with raising_float_errors():
         placements = list(progress(in_turn(placer, pods, tally), len(pods)))
     policies, summary = [policy.name for policy in placer.schedulers], summarise(world, placements, pods)
@@ -84,7 +92,7 @@ def summarise(world: World, placements: Sequence[Placement], pods: Sequence[Pod]
     by_reason: dict[str, list[str]] = {}
     for each in unplaced:
         by_reason.setdefault(", ".join(each.reasons), []).append(each.pod)
-    is_workload = np.array([not pod.static and pod.owner_kind != "DaemonSet" for pod in world.pods], bool)
+    is_workload = np.array([not belongs_to_node(pod) for pod in world.pods], bool)
     resources = dict.fromkeys(["cpu", "memory", *Counter(name for pod in pods for name in pod.requests)])
     return Summary(
         placed=len(placements) - len(unplaced),

@@ -10,12 +10,15 @@ from rich.console import Console
 from rich.text import Text
 
 from ..core.quantities import show_amount
+from ..engine.packing import Packing
 from ..engine.results import Allocation, Simulation, Summary
 from .explanation import explanation_lines, note_lines, whereabouts
+from .packing import packing_lines
 from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
 
 MOST_REASONS, MOST_RESOURCES = 6, 6
 QUIET_SECONDS = 1
+SAMPLED = "not every node was examined; a live scheduler's start is unknown"
 _HEIGHTS = "·▁▂▃▄▅▆▇█"
 T = TypeVar("T")
 
@@ -33,11 +36,11 @@ def with_progress(items: Iterator[T], total: int) -> Iterable[T]:
     yield from items
 
 
-def simulation_lines(simulation: Simulation, source: str, width: int) -> Iterator[Text]:
-    return fitted(_sections(simulation, source, width), width)
+def simulation_lines(simulation: Simulation, source: str, width: int, packing: Packing | None = None) -> Iterator[Text]:
+    return fitted(_sections(simulation, source, width, packing), width)
 
 
-def _sections(simulation: Simulation, source: str, width: int) -> Iterator[Text]:
+def _sections(simulation: Simulation, source: str, width: int, packing: Packing | None) -> Iterator[Text]:
     summary = simulation.summary
     placed = (
         f"{summary.placed:,} of {counted(summary.placed + summary.unplaced, 'pod')} placed",
@@ -49,7 +52,9 @@ def _sections(simulation: Simulation, source: str, width: int) -> Iterator[Text]
     yield from note_lines(simulation.notes, width)
     # A pod that is pinned or nominated to a node examines just that one, which is no sample.
     if any(each.sampled for each in simulation.placements):
-        yield line("  ", ("sampled", "yellow"), ": not every node was examined; a live scheduler's start is unknown")
+        yield line("  ", ("sampled", "yellow"), f": {SAMPLED}")
+    if packing:
+        yield from packing_lines({"repacked": packing})
     yield line()
     yield from _figures(simulation)
     yield line()

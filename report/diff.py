@@ -1,0 +1,126 @@
+"""A diff for the terminal and as JSON, and the tables that its other forms share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from heapq import nsmallest
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ..core.diagnostics import Diagnostic
+from ..engine.packing import Packing
+from ..engine.results import Note
+from .documents import Json, _diagnostics, _notes
+from .explanation import note_lines
+from .packing import packing_lines
+from .simulation import SAMPLED
+from .terminal import Part, counted, fitted, line, table
+
+if TYPE_CHECKING:
+    from ..tools.diffing import Diff
+
+MOST_CHANGES = 10
+_FIGURES = ("placed", "unplaced", "evicted", "nodes_used", "nodes_examined")
+
+
+def headline(diff: "Diff") -> str:
+    counts, total = diff.counts, len(diff.changed.placements)
+    if not total:
+        return "no pod is pending: name a workload, or add --repack"
+    parts = {"moved": counts.moved, "no longer fit": counts.no_longer_fit, "newly fit": counts.newly_fit}
+    told = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+    return f"{counts.changed:,} of {counted(total, 'pod')} changed" + (f": {told}" if told else "")
+
+
+def policy_names(diff: "Diff") -> str:
+    return " → ".join(", ".join(side.policies) for side in (diff.base, diff.changed) if side.policies)
+
+
+def is_sampled(diff: "Diff") -> bool:
+    return any(each.sampled for side in (diff.base, diff.changed) for each in side.placements)
+
+
+def all_notes(diff: "Diff") -> list[Note]:
+    return list(dict.fromkeys(diff.base.notes + diff.changed.notes))
+
+
+def packings(diff: "Diff") -> dict[str, Packing]:
+    return {"base": diff.base_packing, "new": diff.packing} if diff.base_packing and diff.packing else {}
+
+
+def summary_rows(diff: "Diff") -> Iterator[list[str]]:
+    for name in _FIGURES:
+        old, new = getattr(diff.base.summary, name), getattr(diff.changed.summary, name)
+        yield [name.replace("_", " "), f"{old:,}", f"{new:,}", f"{new - old:+,}" if new != old else ""]
+
+
+def cause_rows(diff: "Diff") -> list[list[str]]:
+    return [[f"{count:,}", _cause(kind, rule)] for kind, rule, count in diff.by_cause]
+
+
+def change_rows(diff: "Diff", most: int) -> list[list[str]]:
+    """Pods that no longer fit come first, and what merely follows comes last."""
+    shown = nsmallest(most, diff.changes, key=lambda each: (each.node is not None, each.cause.kind == "earlier"))
+    return [
+        [c.pod, c.base or "unplaced", c.node or "unplaced", _cause(c.cause.kind, c.cause.rule), c.cause.detail]
+        for c in shown
+    ]
+
+
+def _cause(kind: str, rule: str | None) -> str:
+    return "earlier changes" if kind == "earlier" else f"{kind} {rule or ''}".rstrip()
+
+
+def diff_lines(diff: "Diff", source: str, failed_on: str | None, width: int) -> Iterator[Text]:
+    return fitted(_sections(diff, source, failed_on, width), width)
+
+
+def _sections(diff: "Diff", source: str, failed_on: str | None, width: int) -> Iterator[Text]:
+    style = "bold red" if diff.counts.no_longer_fit else "bold"
+    yield line((headline(diff), style), "    ", (" · ".join(filter(None, (policy_names(diff), source))), "dim"))
+    if failed_on:
+        yield line("  ", ("failed", "bold red"), f": {failed_on}")
+    yield from note_lines(all_notes(diff), width)
+    if is_sampled(diff):
+        yield line("  ", ("sampled", "yellow"), f": {SAMPLED}")
+    yield line()
+    headings: list[Part] = ["", ("base", "dim"), ("new", "dim")]
+    yield from table([headings, *summary_rows(diff)], right=[1, 2, 3])
+    if sides := packings(diff):
+        yield from packing_lines(sides)
+    if diff.changes:
+        yield line()
+        headings = [("pods", "dim"), ("changed by", "dim")]
+        yield from table([headings, *cause_rows(diff)], right=[0])
+        yield line()
+        rows = change_rows(diff, MOST_CHANGES)
+        yield from table([(pod, "cyan"), f"{old} → {new}", cause, (why, "dim")] for pod, old, new, cause, why in rows)
+    if len(diff.changes) > MOST_CHANGES:
+        yield line((f"  and {len(diff.changes) - MOST_CHANGES:,} more, which -o json lists", "dim"))
+
+
+def diff_document(diff: "Diff", failed_on: str | None, warnings: Sequence[Diagnostic]) -> Json:
+    changes = [
+        {
+            "pod": c.pod,
+            "base": c.base,
+            "node": c.node,
+            "cause": c.cause.kind,
+            "rule": c.cause.rule,
+            "detail": c.cause.detail,
+        }
+        for c in diff.changes
+    ]
+    repacks = {"base_repack": diff.base_packing, "repack": diff.packing}
+    return {
+        "base": asdict(diff.base.summary),
+        "summary": asdict(diff.changed.summary),
+        "counts": asdict(diff.counts),
+        "changes": changes,
+        "failed": failed_on is not None,
+        "base_policies": diff.base.policies,
+        "policies": diff.changed.policies,
+        **{key: asdict(packing) for key, packing in repacks.items() if packing},
+        **_notes(all_notes(diff)),
+        "warnings": _diagnostics(warnings),
+    }

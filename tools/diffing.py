@@ -1,0 +1,71 @@
+"""Places the same pods under two policies, and says what changes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..core.diagnostics import Diagnostic, fail
+from ..core.files import STDIN
+from ..engine.blaming import Blamer, Change
+from ..engine.packing import Packing
+from ..engine.results import Simulation
+from ..engine.simulating import Progress, Tally, quietly, tallied
+from .inputs import Inputs, Options, gather, with_project
+from .policies import Profiles, load_profiles
+from .repacking import Survey, surveyed
+from .scenarios import Scenario, stage
+
+
+@dataclass(frozen=True)
+class Counts:
+    changed: int
+    moved: int
+    no_longer_fit: int
+    newly_fit: int
+
+
+@dataclass(frozen=True)
+class Diff:
+    base: Simulation
+    changed: Simulation
+    changes: list[Change]  # in the order of their turns
+    counts: Counts
+    by_cause: list[tuple[str, str | None, int]]  # kind, rule and pods; the commonest first, and `earlier` last
+    base_packing: Packing | None
+    packing: Packing | None
+
+
+def gather_both(options: Options, base: str, arguments: Sequence[str]) -> tuple[Inputs, Profiles]:
+    """The inputs, with the new policy, and the base policy. A pending pod is placed only if both serve it."""
+    options = with_project(options, arguments)
+    if base == STDIN and STDIN in (*options.clusters, *arguments, options.policy):
+        raise fail("usage", "standard input can be read only once", help="put the base policy in a file")
+    old = load_profiles(base)
+    if len(old.by_scheduler) > 1 and options.profile:
+        old = load_profiles(base, profile=options.profile)
+    inputs = gather(options, arguments, takes_pending=True)
+    served = [each for each in inputs.workloads if arguments or options.profile or all(map(old.serves, each.pods))]
+    warnings = old.warnings + inputs.warnings
+    if left_out := len(inputs.workloads) - len(served):
+        message = f"{left_out} pending pods ask for schedulers that the base lacks, and were left out"
+        warnings.append(Diagnostic("other-scheduler", message, help="`--profile` judges them all", severity="warning"))
+    return replace(inputs, workloads=served, warnings=warnings), old
+
+
+def run_diff(
+    inputs: Inputs, base: Profiles, scenario: Scenario, survey: Survey | None, progress: Progress = quietly
+) -> Diff:
+    """`inputs` has the new policy. Both runs get the same cluster and the same arrival orders."""
+    staged = stage(inputs, scenario, lambda pod: base.serves(pod) and inputs.profiles.serves(pod))
+    as_before = replace(staged, inputs=replace(staged.inputs, profiles=base))
+    old, old_packing = surveyed(
+        as_before, survey, lambda placer, pods: tallied(placer, pods, Tally(), progress), progress
+    )
+    blamer = Blamer(old.placements, base.route)
+    new, packing = surveyed(staged, survey, lambda placer, pods: tallied(placer, pods, blamer, progress), progress)
+    changes = list(blamer.changes(new.placements))
+    lost, gained = sum(each.node is None for each in changes), sum(each.base is None for each in changes)
+    causes = Counter((c.cause.kind, None if c.cause.kind == "earlier" else c.cause.rule) for c in changes)
+    by_cause = sorted(((*cause, n) for cause, n in causes.most_common()), key=lambda each: each[0] == "earlier")
+    counts = Counts(len(changes), len(changes) - lost - gained, lost, gained)
+    return Diff(old, new, changes, counts, by_cause, old_packing, packing)
