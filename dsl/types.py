@@ -50,6 +50,13 @@ class Record:
     fields: tuple[tuple[str, Field], ...]
     name: str = field(default="", compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self._names)  # hashing every nested type was a third of the time to check a policy
+
+    @cached_property
+    def _names(self) -> str:
+        return " ".join(name for name, _ in self.fields)
+
     @cached_property
     def size(self) -> int:
         return 1 + sum(size_of(member.type) for _, member in self.fields)
