@@ -1,0 +1,1 @@
+"""Runs one job over a grid of params and seeds."""
