@@ -324,6 +324,7 @@ VARIABLES = {
     "queue": Field(QUEUE, "its queue"),
     "resource": Field(TEXT, "the name of the resource in question"),
     "reserved": Field(RESERVED, "the sums of this block's `reserves`"),
+    "published_at": Field(TIME, "when the node's capacities were last published; the start of 1970 if unknown"),
     "nominee": Field(POD, "a pending pod that is nominated to a node"),
     "victim": Field(POD, "a pod that might be evicted"),
     "breaks_budget": Field(BOOL, "evicting `victim`, after those before it, would break a disruption budget"),

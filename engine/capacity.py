@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from ..core.diagnostics import Diagnostic, fail
 from ..dsl.display import show
 from ..dsl.policy import Policy, Rule
 from ..dsl.terms import Fault, Term
-from ..dsl.types import POD, Number
+from ..dsl.types import POD, TIME, Number
 from .arithmetic import raising_float_errors
-from .columns import MISSING, Array, Column, Value, as_column
+from .columns import MISSING, Array, Column, Value, as_column, column_of
 from .filters import holds
 from .inspection import Inspector, key_source, one_row
 from .notes import Notes
@@ -49,6 +50,18 @@ class Capacitor:
             rule.name: self._of_nodes(rule, rule.terms["value"], rows) for rule in self.policy.of_kind("capacity")
         }
         return {name: [None if isinstance(v, Fault) else v for v in each.to_list()] for name, each in columns.items()}
+
+    def due(self, published_at: Sequence[int]) -> Array:
+        """The nodes on which some block's `publish` holds."""
+        rows, times = self.world.all_nodes.data, column_of(list(published_at), TIME, self.world.tables)
+        rules = [rule for rule in self.policy.of_kind("capacity") if "publish" in rule.terms]
+        masks = [holds(self._of_nodes(r, r.terms["publish"], rows, published_at=times), len(rows)) for r in rules]
+        return np.flatnonzero(np.any(masks, axis=0))
+
+    def pause(self, firing: Firing) -> int:
+        term = firing.rule.terms.get("pause")
+        seconds = term and self._of_nodes(firing.rule, term, np.array([firing.node])).at(0)
+        return 0 if seconds is None or isinstance(seconds, Fault) else max(ceil(seconds), 0)
 
     def firings(self) -> Iterator[Firing]:
         for rule in self.policy.of_kind("evict"):

@@ -45,12 +45,21 @@ class Placer:
         self.route, self.seed, self.use_filters = route, seed, use_filters
         self.schedulers: dict[Policy, Scheduler] = {}
         self._cursor, self._turn = Cursor(), 0
+        self._selected: dict[Policy, int | None] = {}
 
     def scheduler(self, pod: Pod) -> Scheduler:
         policy = self.route(pod)
         if policy not in self.schedulers:
             self.schedulers[policy] = Scheduler(policy, self.world, self._cursor, self.use_filters)
+            if search := self.schedulers[policy].search:
+                search.selected = self._selected.get(policy)
         return self.schedulers[policy]
+
+    def resume(self, earlier: "Placer") -> None:
+        """Searches on from where `earlier` stopped, in another world of the same nodes."""
+        self._cursor.move_to(earlier._cursor)
+        self._turn, self._selected = earlier._turn, dict(earlier._selected)
+        self._selected |= {policy: each.search.selected for policy, each in earlier.schedulers.items() if each.search}
 
     def sorted(self, pods: list[Pod]) -> list[Pod]:
         """By the `order_by` keys of the first one's policy."""

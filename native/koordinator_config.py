@@ -47,6 +47,8 @@ COLOCATION_KEYS = {
     "batchCPUThresholdPercent": _percent("batch.batch_cpu_ceiling", most=_NO_CEILING),
     "batchMemoryThresholdPercent": _percent("batch.batch_memory_ceiling", most=_NO_CEILING),
     "degradeTimeMinutes": Key("reclaim.degrade_after", partial(Value.integer, least=1), lambda n: Seconds(n * 60)),
+    "updateTimeThresholdSeconds": Key("reclaim.publish_after", partial(Value.integer, least=1), Seconds),
+    "resourceDiffThreshold": Key("reclaim.publish_change", Value.number),
     "midCPUThresholdPercent": _percent("mid.mid_cpu_ceiling"),
     "midMemoryThresholdPercent": _percent("mid.mid_memory_ceiling"),
     "midUnallocatedPercent": _percent("mid.mid_unallocated"),
@@ -67,10 +69,10 @@ THRESHOLD_KEYS = {
     "memoryEvictThresholdPercent": _percent("evict.memory_evict_threshold"),
     "memoryEvictLowerPercent": _percent("evict.memory_evict_lower"),
 }
-# These pace the measuring and the publishing, and change no figure of one snapshot.
+# These pace the measuring, and change no figure of one snapshot.
 _PACING_KEYS = (
     *("metricAggregateDurationSeconds", "metricReportIntervalSeconds", "metricAggregatePolicy"),
-    *("metricMemoryCollectPolicy", "updateTimeThresholdSeconds", "resourceDiffThreshold", "extensions"),
+    *("metricMemoryCollectPolicy", "extensions"),
 )
 _KOORDLET_KEYS = ("cpuSuppressPolicy", "cpuEvictTimeWindowSeconds")
 _UNMODELLED_EVICTORS = (

@@ -17,5 +17,6 @@ colocation and thresholds:
   sets:
   - set cpu_reclaim = 150%
   - set degrade_after = 5min
+  - set publish_change = 0.2
   - set evict_by = "allocatable"
   - set be_host_applications = ["yarn"]

@@ -1,0 +1,103 @@
+"""Loads a timeline, and runs it under a command's policies."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from ..cluster.dumps import open_dumps
+from ..cluster.load import load_snapshot
+from ..cluster.model import Pod, Snapshot
+from ..cluster.prometheus import is_result
+from ..cluster.reading import collector_paused
+from ..cluster.timeline import Timeline
+from ..core.diagnostics import Source, fail
+from ..core.files import read_source
+from ..dsl.loading import load_shipped
+from ..dsl.policy import Policy
+from ..dsl.terms import Term
+from ..dsl.types import Bool
+from ..engine.metering import Heat
+from ..engine.program import Program
+from ..engine.replay_results import Replay
+from ..engine.replaying import Rulebook, replay
+from ..engine.world import World
+from .inputs import SAMPLE_CLUSTER, Inputs, Options, assemble, named_profiles, read_cluster, with_project
+from .policies import Profiles, default_profiles
+from .timelines.documents import read_document
+from .timelines.recordings import read_recordings
+from .timelines.tables import read_table
+from .timelines.values import Roll
+
+__all__ = ["Timeline", "gather_timeline", "load_timeline", "run_replay"]
+
+_HOT = "is_hot"
+_WITH_MEASURE = re.compile(r".+=\w+:\w+")
+
+
+def load_timeline(paths: Sequence[str | Path], snapshot: Snapshot) -> Timeline:
+    """Each path is YAML, CSV, or a Prometheus result with what it holds. Together they make one timeline."""
+    timeline = Timeline(replace(snapshot, pods=[], warnings=[]))
+    roll = Roll(timeline, snapshot.pods, {node.name for node in snapshot.nodes})
+    recorded = [path for path in paths if _WITH_MEASURE.fullmatch(str(path))]
+    with collector_paused():
+        for path in (path for path in paths if path not in recorded):
+            suffix = Path(path).suffix.lower()
+            if suffix == ".json" and any(map(is_result, open_dumps([path]))):
+                recorded.append(path)
+            else:
+                (read_table if suffix in (".csv", ".tsv") else read_document)(read_source(path), roll)
+    read_recordings(list(open_dumps(recorded)), snapshot, timeline)
+    if not (timeline.lives or timeline.node_usage or timeline.until):
+        raise fail("missing-key", "nothing happens in this timeline", help="give it pods, usage or `until`")
+    timeline.warnings += timeline.objects.warnings
+    timeline.objects = replace(timeline.objects, nodes=[], warnings=[])
+    return timeline
+
+
+def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Timeline]:
+    """Where nobody names a policy, the schedulers of the timeline's pods pick it too."""
+    options = with_project(options, paths)
+    profiles = named_profiles(options)
+    snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
+    timeline = load_timeline(paths, snapshot)
+    profiles = profiles or default_profiles([*_pending(snapshot), *timeline.pods], options.settings)
+    inputs = assemble(snapshot, (), profiles, takes_pending=True, seed=options.seed, is_sample=not options.has_cluster)
+    inputs.warnings += timeline.warnings
+    return inputs, timeline
+
+
+def run_replay(snapshot: Snapshot, timeline: Timeline, profiles: Profiles, seed: int = 0) -> Replay:
+    """Leaves its arguments as they are."""
+    pending = [pod for pod in _pending(snapshot) if profiles.serves(pod)]
+    by_scheduler = {pod.scheduler_name: pod for pod in (*pending, *timeline.pods) if not pod.node_name}
+    schedulers = list(dict.fromkeys(map(profiles.route, by_scheduler.values())))
+    lender = next((each for each in profiles.policies if each.of_kind("capacity") or each.of_kind("evict")), None)
+    rules = Rulebook(profiles.route, schedulers, lender, _heat(profiles.policies), _classifier())
+    return replay(snapshot, timeline, pending, rules, seed)
+
+
+def _pending(snapshot: Snapshot) -> list[Pod]:
+    return [pod for pod in snapshot.pods if not pod.node_name and not pod.terminating]
+
+
+def _heat(policies: Sequence[Policy]) -> Heat:
+    policy = next((each for each in policies if _HOT in each.module.visible()), None) or load_shipped("koord.heat")
+    term = policy.expression(Source(_HOT, _HOT))
+    if not isinstance(term.type, Bool) or not term.free <= {"node", "cluster", "now"}:
+        raise fail("wrong-type", f"`{_HOT}` must be a condition on `node`", term.bare.span, "rewrite or rename it")
+    return Heat(policy, term)
+
+
+def _classifier() -> Callable[[Pod], str]:
+    @cache
+    def compiled() -> tuple[Program, Term]:
+        policy = load_shipped("koord.classes")
+        return Program(World(Snapshot(), ()), policy.simplifier), policy.expression(Source("class", "class(pod)"))
+
+    def classify(pod: Pod) -> str:
+        program, term = compiled()
+        return str(program.evaluate(term, program.world.variables(pod=pod)))
+
+    return classify
