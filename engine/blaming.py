@@ -44,7 +44,7 @@ class Blamer(Tally):
         turn, old = self._base[placement.pod]
         self._is_reordered |= turn != self._turn and not self._has_diverged
         if old.node != placement.node:
-            if not decision.cause:
+            if placement.node or not decision.cause:
                 self._causes[placement.pod] = self._cause(scheduler, decision, old)
             self._has_diverged = True
         self._turn += 1
