@@ -60,7 +60,7 @@ class Capacitor:
 
     def pause(self, firing: Firing) -> int:
         term = firing.rule.terms.get("pause")
-        seconds = term and self._of_nodes(firing.rule, term, np.array([firing.node])).at(0)
+        seconds = self._of_nodes(firing.rule, term, np.array([firing.node])).at(0) if term else None
         return 0 if seconds is None or isinstance(seconds, Fault) else max(ceil(seconds), 0)
 
     def firings(self) -> Iterator[Firing]:
