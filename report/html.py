@@ -68,5 +68,6 @@ def _sweep_plots(sweep: "Sweep") -> Iterator[str]:
     if columns and len(set(labels)) <= MOST_ROWS:
         yield section("Figure by figure", caption, plots.rows_plot(labels, dict(columns[:MOST_PANELS])))
     elif len(columns) == 1:
-        in_order = {"run, in the table's order": list(range(1, len(runs) + 1)), **dict(columns)}
+        numbers: list[float] = [number for number, run in enumerate(sweep.runs, 1) if run.summary]
+        in_order = dict([("row of the table", numbers), *columns])
         yield section("Run by run", caption, plots.trade_off_plot(labels, in_order))

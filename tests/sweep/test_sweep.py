@@ -64,10 +64,13 @@ def test_the_grid_is_in_order(small):
 
 
 def test_a_run_is_what_simulate_gives(small):
-    scenario = (*small, "--add-nodes", "n0=2")
-    _, second = document("sweep", *scenario, *STRATEGIES)["runs"]
-    assert second["summary"] == document("simulate", *scenario, "--set", "strategy=most_allocated")["summary"]
-    assert second["summary"]["nodes"] == 6
+    _, second = document("sweep", *small, *STRATEGIES)["runs"]
+    assert second["summary"] == document("simulate", *small, "--set", "strategy=most_allocated")["summary"]
+
+
+def test_every_run_has_the_scenario(small):
+    runs = document("sweep", *small, *STRATEGIES, "--add-nodes", "n0=2", "--without-nodes", "n1")["runs"]
+    assert [each["summary"]["nodes"] for each in runs] == [5, 5]
 
 
 @pytest.mark.parametrize(

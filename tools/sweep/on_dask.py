@@ -10,7 +10,7 @@ from time import monotonic, sleep
 from typing import Any
 from uuid import uuid4
 
-from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from ...core.diagnostics import fail
 from .processes import Answers, Failed, Job, attempt
@@ -58,7 +58,7 @@ def run_on_dask(job: Job, tasks: Sequence[object], address: str) -> Answers:
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
     try:
-        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         message = f"cannot reach a Dask scheduler at `{address}`: {error}"
         raise fail("dask", message, help="give the address that `dask scheduler` prints, as tcp://HOST:PORT") from None
@@ -79,7 +79,7 @@ def _answers(client: Any, name: str, tasks: dict[int, object]) -> Answers:
         yield from _answers(client, name, {index: tasks[index]})
 
 
-def _gathered(client: Any, waiting: dict[Future, int]) -> Answers:
+def _gathered(client: Any, waiting: dict[Any, int]) -> Answers:
     """Dask itself waits for ever on a cluster without workers."""
     staffed_at = monotonic()
     while waiting:

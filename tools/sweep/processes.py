@@ -17,7 +17,7 @@ from time import monotonic
 from typing import Any
 
 SMALL_JOB_BYTES = 200_000
-PATIENCE_SECONDS = 2  # what a small job may take before it is worth starting processes
+PATIENCE_SECONDS = 5  # what a small job may take before it is worth starting processes
 
 Job = Callable[[Any], Any]
 Answers = Iterator[tuple[int, Any]]  # each task's index with its result or `Failed`, as they finish
