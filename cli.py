@@ -1,12 +1,24 @@
 """The `schedpolicy` command."""
 
+import gc
 import io
 import sys
 from typing import Annotated
 
 import typer
 
-from .commands import authoring, deciding
+from .commands import (
+    authoring,
+    capturing,
+    comparing,
+    converting,
+    deciding,
+    formatting,
+    linting,
+    replaying,
+    sweeping,
+    testing,
+)
 from .commands.options import warn
 from .core.diagnostics import InputError
 
@@ -17,11 +29,22 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(deciding.explain)
-app.command()(deciding.simulate)
+app.command()(comparing.simulate)
 app.command()(deciding.capacity)
+app.command()(comparing.diff)
+app.command()(replaying.replay)
+app.command()(sweeping.sweep)
+app.command()(capturing.snapshot)
+app.command()(capturing.verify)
+app.command()(testing.init)
+app.command()(linting.lint)
+app.command()(formatting.fmt)
+app.command()(testing.test)
 app.command("eval", context_settings={"ignore_unknown_options": True})(deciding.evaluate)
-app.command()(authoring.lint)
 app.command()(authoring.rules)
+app.command("import")(converting.import_config)
+app.command("export")(converting.export_policy)
+app.command()(formatting.lsp)
 
 
 def _print_version(is_asked: bool) -> None:
@@ -45,6 +68,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 50, 50)  # a run makes many objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

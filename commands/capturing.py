@@ -87,8 +87,3 @@ def verify(
             total[verifying.DIFFER] or (strict and (total[verifying.NOT_EVALUATED] or inputs.has_doubts(warnings)))
         ),
     )
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(snapshot)
-    app.command()(verify)

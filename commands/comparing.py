@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..core.diagnostics import fail
-from .deciding import _has_doubts, _warned
+from .doubts import leaves_doubt, warned
 from .extras import require_plots, typed_command
 from .options import (
     Clusters,
@@ -35,10 +35,6 @@ class DiffFormat(StrEnum):
     JSON = "json"
     MARKDOWN = "markdown"
     HTML = "html"
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(diff)
 
 
 def simulate(
@@ -76,7 +72,7 @@ def simulate(
     inputs = gather_for(scenario, options, workloads or ())
     survey = survey_for(inputs, scenario, seeds, by)
     result, packing = study(inputs, scenario, survey, explained, node, simulation.with_progress)
-    warnings = _warned(inputs, result.warnings, output)
+    warnings = warned(inputs, result.warnings, output)
     unplaced = packing.unplaced.most if packing else result.summary.unplaced
     finish(
         output,
@@ -84,7 +80,7 @@ def simulate(
             result, explanation.context(result.now, inputs.is_sample), terminal.width(), packing
         ),
         lambda: documents.simulation_document(result, warnings) | ({"repack": asdict(packing)} if packing else {}),
-        failed=unplaced > 0 or (strict and _has_doubts(inputs, result.warnings, result.notes)),
+        failed=unplaced > 0 or (strict and leaves_doubt(inputs, result.warnings, result.notes)),
     )
 
 
@@ -115,7 +111,7 @@ def diff(
     strict: Strict = False,
     output: Annotated[DiffFormat, typer.Option("--output", "-o", help="The form of the result.")] = DiffFormat.TEXT,
 ) -> None:
-    """Show what changes from the base policy to --policy, and which rule does it."""
+    """Compare two policies: which pods move, and by which rule."""
     from ..report import explanation, simulation, terminal
     from ..report.diff import all_notes, diff_document, diff_lines
     from ..report.diff_markdown import diff_markdown
@@ -133,8 +129,8 @@ def diff(
     inputs, old = gather_both(options, base, workloads or ())
     result = run_diff(inputs, old, scenario, survey_for(inputs, scenario, seeds, by), simulation.with_progress)
     faults = result.base.warnings + result.changed.warnings
-    warnings, failed_on = _warned(inputs, faults, output), fail_if if gate and gate.fails(result) else None
-    failed = failed_on is not None or (strict and _has_doubts(inputs, faults, all_notes(result)))
+    warnings, failed_on = warned(inputs, faults, output), fail_if if gate and gate.fails(result) else None
+    failed = failed_on is not None or (strict and leaves_doubt(inputs, faults, all_notes(result)))
     source, command = explanation.context(result.changed.now, inputs.is_sample), typed_command()
     if output == DiffFormat.MARKDOWN:
         print(diff_markdown(result, source, failed_on, warnings, command))

@@ -8,11 +8,6 @@ from .options import Settings, warn
 from .targets import Target
 
 
-def register(app: typer.Typer) -> None:
-    app.command("import")(import_config)
-    app.command("export")(export_policy)
-
-
 def import_config(
     config: Annotated[str, typer.Argument(help="A scheduler config, a ConfigMap that holds one, or -.")],
     profile: Annotated[str | None, typer.Option(metavar="NAME", help="Which, if the config has several.")] = None,

@@ -1,11 +1,11 @@
 """Commands that run a policy against a cluster."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..core.diagnostics import Diagnostic, Source, fail
+from ..core.diagnostics import Source
+from .doubts import SAMPLE_WARNING, leaves_doubt, warned
 from .options import (
     Clusters,
     Format,
@@ -22,14 +22,6 @@ from .options import (
     complete_policy,
     finish,
     warn,
-)
-
-if TYPE_CHECKING:
-    from ..engine.results import Note
-    from ..tools.inputs import Inputs
-
-_SAMPLE = Diagnostic(
-    "sample-cluster", "this is the built-in sample cluster", help="give your own with `-c`", severity="warning"
 )
 
 
@@ -60,8 +52,8 @@ def explain(
     result = explaining.explain(inputs.placer(use_filters=not no_filter), inputs.workloads, node)
     if inputs.is_policy_assumed:
         explaining.note_assumptions(result.decisions, inputs.pods, inputs.snapshot)
-    warnings, decisions = _warned(inputs, result.warnings, output), result.decisions
-    is_doubtful = _has_doubts(inputs, result.warnings, [note for each in decisions for note in each.notes])
+    warnings, decisions = warned(inputs, result.warnings, output), result.decisions
+    is_doubtful = leaves_doubt(inputs, result.warnings, [note for each in decisions for note in each.notes])
     finish(
         output,
         lambda: explanation.explanations_lines(
@@ -69,46 +61,6 @@ def explain(
         ),
         lambda: documents.explanations_document(decisions, warnings),
         failed=any(each.outcome == "unschedulable" for each in decisions) or (strict and is_doubtful),
-    )
-
-
-def simulate(
-    workloads: Annotated[
-        list[str] | None, typer.Argument(help="Manifests. Default: the cluster's pending pods.")
-    ] = None,
-    cluster: Clusters = None,
-    live: Live = False,
-    context: KubeContext = None,
-    policy: PolicyName = None,
-    settings: Settings = None,
-    profile: Profile = None,
-    explained: Annotated[
-        str | None, typer.Option("--explain", metavar="POD", help="Explain this pod as it stood at its turn.")
-    ] = None,
-    node: NodeName = None,
-    now: Now = None,
-    seed: Seed = 0,
-    strict: Strict = False,
-    output: Output = Format.TEXT,
-) -> None:
-    """Place many pods in turn, and sum up."""
-    from ..engine import simulating
-    from ..report import documents, explanation, simulation, terminal
-    from ..tools.inputs import Options, gather
-
-    if node and not explained:
-        raise fail("usage", "`--node` shows the arithmetic of one decision", help="name its pod with `--explain`")
-    options = Options(cluster or (), policy, settings or (), profile, now, seed, live=live, context=context)
-    inputs = gather(options, workloads or (), takes_pending=True)
-    result = simulating.simulate(inputs.placer(), inputs.pods, explained, node, simulation.with_progress)
-    warnings = _warned(inputs, result.warnings, output)
-    finish(
-        output,
-        lambda: simulation.simulation_lines(
-            result, explanation.context(result.now, inputs.is_sample), terminal.width()
-        ),
-        lambda: documents.simulation_document(result, warnings),
-        failed=result.summary.unplaced > 0 or (strict and _has_doubts(inputs, result.warnings, result.notes)),
     )
 
 
@@ -143,12 +95,12 @@ def capacity(
     )
     inputs = gather(options, ())
     result = capacities(inputs.profiles.policies, inputs.snapshot, inputs.now, node)
-    warnings = _warned(inputs, result.warnings, output)
+    warnings = warned(inputs, result.warnings, output)
     finish(
         output,
         lambda: capacity.capacity_lines(result, explanation.context(result.now, inputs.is_sample), terminal.width()),
         lambda: documents.capacity_document(result, warnings),
-        failed=strict and _has_doubts(inputs, result.warnings, result.notes),
+        failed=strict and leaves_doubt(inputs, result.warnings, result.notes),
     )
 
 
@@ -181,23 +133,10 @@ def evaluate(
     chosen = inputs.profiles.route(subject) if subject else inputs.profiles.policies[0]
     term = chosen.expression(Source("expression", expression))
     result = evaluating.evaluate(chosen, term, inputs.snapshot, subject, node, inputs.now, seed)
-    warn(cluster_warnings(inputs.snapshot) + [_SAMPLE] * (inputs.is_sample and bool(term.free - {"pod"})))
+    warn(cluster_warnings(inputs.snapshot) + [SAMPLE_WARNING] * (inputs.is_sample and bool(term.free - {"pod"})))
     finish(
         output,
         lambda: listings.evaluation_lines(result, terminal.width()),
         lambda: documents.evaluation_document(result),
         failed=any(each.failed for each in result.results),
     )
-
-
-def _warned(inputs: "Inputs", more: list[Diagnostic], output: str) -> list[Diagnostic]:
-    """Prints the warnings, and returns them. Text names the sample cluster in its first line instead."""
-    warnings = inputs.warnings + more + [_SAMPLE] * (inputs.is_sample and output != Format.TEXT)
-    warn(warnings)
-    return warnings
-
-
-def _has_doubts(inputs: "Inputs", warnings: list[Diagnostic], notes: Sequence["Note"]) -> bool:
-    from ..tools.inputs import has_doubts
-
-    return has_doubts(inputs.warnings + warnings) or any(note.is_doubt for note in notes)

@@ -43,8 +43,3 @@ def lsp() -> None:
     from ..tools.lsp.server import serve
 
     serve()
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(fmt)
-    app.command()(lsp)

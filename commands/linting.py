@@ -63,7 +63,3 @@ def lint(
             failed,
         )
     raise typer.Exit(int(failed))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(lint)

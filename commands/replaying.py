@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .deciding import _has_doubts, _warned
+from .doubts import leaves_doubt, warned
 from .extras import require_plots, typed_command
 from .options import Clusters, KubeContext, Live, PolicyName, Profile, Seed, Settings, Strict, finish
 
@@ -14,10 +14,6 @@ class ReplayFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     HTML = "html"
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(replay)
 
 
 def replay(
@@ -46,8 +42,8 @@ def replay(
     options = Options(cluster or (), policy, settings or (), profile, seed=seed, live=live, context=context)
     inputs, timeline = gather_timeline(options, timelines)
     result = run_replay(inputs.snapshot, timeline, inputs.profiles, seed)
-    warnings = _warned(inputs, result.warnings, output)
-    failed = result.summary.unplaced > 0 or (strict and _has_doubts(inputs, result.warnings, result.notes))
+    warnings = warned(inputs, result.warnings, output)
+    failed = result.summary.unplaced > 0 or (strict and leaves_doubt(inputs, result.warnings, result.notes))
     if output == ReplayFormat.HTML:
         from ..report.html import replay_page
 

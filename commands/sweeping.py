@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..core.diagnostics import fail
-from .deciding import _has_doubts, _warned
+from .doubts import leaves_doubt, warned
 from .extras import require_dask, require_plots, typed_command
 from .options import Clusters, KubeContext, Live, Now, PolicyName, Profile, Seed, Settings, Strict, finish
 from .scenario_options import AddNodes, Repack, Seeds, WithoutNodes
@@ -75,8 +75,8 @@ def sweep(
     inputs, job = prepare(options, workloads or (), scenario, replay or (), grid)
     runs = run_sweep(job, grid, runner, _with_progress)
     result = Sweep(runs, [each.name for each in inputs.profiles.policies], bool(replay))
-    warnings, source = _warned(inputs, result.warnings, output), "built-in sample cluster" * inputs.is_sample
-    failed = bool(result.failed) or (strict and _has_doubts(inputs, result.warnings, result.notes))
+    warnings, source = warned(inputs, result.warnings, output), "built-in sample cluster" * inputs.is_sample
+    failed = bool(result.failed) or (strict and leaves_doubt(inputs, result.warnings, result.notes))
     if output == SweepFormat.HTML:
         from ..report.html import sweep_page
 
@@ -111,7 +111,3 @@ def _with_progress(answers: "Answers", total: int) -> Iterable[tuple[int, Any]]:
 
     console = Console(stderr=True)
     return track(answers, "runs", total, console=console, transient=True) if console.is_terminal else answers
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(sweep)

@@ -72,8 +72,3 @@ def _percentage(text: str) -> float:
     if not (number.replace(".", "", 1).isdecimal() and float(number) <= 100):
         raise fail("usage", f"`--min-coverage` cannot be `{text}`", help="give a percentage from 0 to 100")
     return float(number)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(test)
-    app.command()(init)

@@ -10,7 +10,7 @@ from rich.text import Text
 from ..core.diagnostics import Diagnostic
 from ..engine.packing import Packing
 from ..engine.results import Note
-from .documents import Json, _diagnostics, _notes
+from .documents import Json, diagnostics_json, notes_json
 from .explanation import note_lines
 from .packing import packing_lines
 from .simulation import SAMPLED
@@ -121,6 +121,6 @@ def diff_document(diff: "Diff", failed_on: str | None, warnings: Sequence[Diagno
         "base_policies": diff.base.policies,
         "policies": diff.changed.policies,
         **{key: asdict(packing) for key, packing in repacks.items() if packing},
-        **_notes(all_notes(diff)),
-        "warnings": _diagnostics(warnings),
+        **notes_json(all_notes(diff)),
+        "warnings": diagnostics_json(warnings),
     }

@@ -20,7 +20,7 @@ def as_text(document: Json) -> str:
 
 
 def explanations_document(decisions: Sequence["Explanation"], warnings: Sequence[Diagnostic]) -> Json:
-    return {"decisions": [decision_document(each) for each in decisions], "warnings": _diagnostics(warnings)}
+    return {"decisions": [decision_document(each) for each in decisions], "warnings": diagnostics_json(warnings)}
 
 
 def decision_document(decision: "Explanation") -> Json:
@@ -33,7 +33,7 @@ def decision_document(decision: "Explanation") -> Json:
         "cause": decision.cause,
         "victims": decision.victims,
         "waits_for": decision.waits_for,
-        **_notes(decision.notes),
+        **notes_json(decision.notes),
     }
     if decision.scheduler_message:
         document["scheduler_message"] = decision.scheduler_message
@@ -50,7 +50,7 @@ def decision_document(decision: "Explanation") -> Json:
     return document
 
 
-def _notes(notes: Sequence["Note"]) -> Json:
+def notes_json(notes: Sequence["Note"]) -> Json:
     levels = {"not_evaluated": ["not_evaluated"], "simulation_only": ["simulation"], "notes": ["warning", "info"]}
     return {key: [str(note) for note in notes if note.level in wanted] for key, wanted in levels.items()}
 
@@ -74,9 +74,9 @@ def simulation_document(simulation: "Simulation", warnings: Sequence[Diagnostic]
         "placements": placements,
         "summary": asdict(simulation.summary),
         "policies": simulation.policies,
-        **_notes(simulation.notes),
+        **notes_json(simulation.notes),
         **explained,
-        "warnings": _diagnostics(warnings),
+        "warnings": diagnostics_json(warnings),
     }
 
 
@@ -101,17 +101,17 @@ def capacity_document(result: "Capacities", warnings: Sequence[Diagnostic]) -> J
     return {
         "policy": result.policy,
         "nodes": nodes,
-        **_notes(result.notes),
+        **notes_json(result.notes),
         **arithmetic,
-        "warnings": _diagnostics(warnings),
+        "warnings": diagnostics_json(warnings),
     }
 
 
 def lint_document(diagnostics: Sequence[Diagnostic]) -> Json:
-    return {"diagnostics": _diagnostics(diagnostics)}
+    return {"diagnostics": diagnostics_json(diagnostics)}
 
 
-def _diagnostics(diagnostics: Sequence[Diagnostic]) -> list[Json]:
+def diagnostics_json(diagnostics: Sequence[Diagnostic]) -> list[Json]:
     return [
         {
             "rule": found.rule,

@@ -9,7 +9,7 @@ from ..core.diagnostics import Diagnostic
 from ..core.quantities import show_number
 from ..core.times import show_duration, show_time
 from ..engine.replay_results import Replay
-from .documents import Json, _diagnostics, _notes
+from .documents import Json, diagnostics_json, notes_json
 from .explanation import note_lines
 from .terminal import counted, fitted, line, shortened, some, table
 
@@ -19,7 +19,7 @@ MOST_ROWS = 10
 def replay_document(replay: Replay, warnings: Sequence[Diagnostic]) -> Json:
     parts = {"summary": replay.summary, "pods": replay.pods, "evictions": replay.evictions, "series": replay.series}
     head = {"policies": replay.policies, "start": show_time(replay.start)}
-    return {**head, **msgspec.to_builtins(parts), **_notes(replay.notes), "warnings": _diagnostics(warnings)}
+    return {**head, **msgspec.to_builtins(parts), **notes_json(replay.notes), "warnings": diagnostics_json(warnings)}
 
 
 def replay_lines(replay: Replay, source: str, width: int) -> Iterator[Text]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ..core.diagnostics import Diagnostic
-from .documents import Json, _diagnostics, _notes
+from .documents import Json, diagnostics_json, notes_json
 from .explanation import note_lines
 from .simulation import SAMPLED
 from .terminal import Part, counted, fitted, line, printable, shortened, table
@@ -104,7 +104,7 @@ def sweep_document(sweep: "Sweep", warnings: Sequence[Diagnostic]) -> Json:
         {"params": run.params, "seed": run.seed, "summary": run.summary and asdict(run.summary), "error": run.error}
         for run in sweep.runs
     ]
-    return {"runs": runs, "policies": sweep.policies, **_notes(sweep.notes), "warnings": _diagnostics(warnings)}
+    return {"runs": runs, "policies": sweep.policies, **notes_json(sweep.notes), "warnings": diagnostics_json(warnings)}
 
 
 def sweep_csv(sweep: "Sweep") -> str:
