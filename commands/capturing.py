@@ -63,7 +63,7 @@ def verify(
     strict: Strict = False,
     output: Output = Format.TEXT,
 ) -> None:
-    """Check the policy's answers against what the cluster's real scheduler did."""
+    """Check the answers against what the real scheduler did."""
     from ..engine import verifying
     from ..report import capturing as report
     from ..report import explanation, terminal

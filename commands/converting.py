@@ -31,7 +31,7 @@ def export_policy(
         str | None, typer.Option(metavar="NAME", help="The profile's schedulerName. Default: the policy's name.")
     ] = None,
 ) -> None:
-    """Print a policy as a scheduler's config, or name each line that the scheduler cannot run."""
+    """Print a policy as a scheduler's config. Each line that the scheduler cannot run is named instead."""
     from ..tools import converting
 
     result = converting.export_policy(policy, target, settings or (), merge, profile)

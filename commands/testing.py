@@ -52,7 +52,7 @@ def init(
     ] = None,
     output: Output = Format.TEXT,
 ) -> None:
-    """Start a project: settings, a policy, its test and a GitHub workflow."""
+    """Start a project. It has settings, a policy, its test and a GitHub workflow."""
     from ..report.documents import lint_document
     from ..report.terminal import line
     from ..tools.scaffolding import scaffold
