@@ -137,7 +137,7 @@ def diff(
     elif output == DiffFormat.HTML:
         from ..report.html import diff_page
 
-        print(diff_page(result, command, warnings))
+        print(diff_page(result, command, warnings, failed_on))
     else:
         finish(
             output,

@@ -11,7 +11,7 @@ from .document import Document
 from .linker import Linker, shipped_document, validated_document
 from .modules import Module, Written
 from .parser import parse_expression
-from .policy import Param, Policy
+from .policy import HOT, Param, Policy
 from .rule_checks import RuleChecker
 from .syntax import Syntax
 from .terms import Term, allow_deepest_term, invalid
@@ -64,7 +64,7 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
     warnings = [
         Diagnostic("unused-definition", f"`{d.name}` is never used", d.span, "use it or remove it", "warning")
         for d in unused
-        if d.module is module and not is_library and d not in checker.used
+        if d.module is module and not is_library and d not in checker.used and d.name != HOT
     ]
     warnings, own_terms = _distinct(warnings + checker.warnings), list(dict.fromkeys(checker.own_terms))
     return Policy(module, rules, params, linker.dropped, warnings, checker.simplifier, expression, own_terms)

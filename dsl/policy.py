@@ -10,6 +10,8 @@ from .simplify import Simplifier
 from .terms import Term
 from .types import Type
 
+HOT = "is_hot"  # the one definition that a command reads by name: `replay` counts the time for which it holds
+
 
 @dataclass(frozen=True)
 class SortKey:

@@ -23,6 +23,7 @@ NAME = "slo-controller-config"
 # These are read so that they can be simulated. Koordinator 1.8 does not have them.
 _PROPOSED = ("podWarmupDurationSeconds", "podWarmupReclaimPercent")
 _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "resourceDiffThreshold": float,
     "degradeTimeMinutes": lambda seconds: max(round(seconds / 60), 1),
     "cpuEvictPolicy": {choice: native for native, choice in EVICT_BY.items()}.get,
 }
@@ -67,7 +68,8 @@ def _write_pools(section: Data, key: str, pools: list[Data], keys: dict[str, Key
         same = [item for item in earlier if label_selector(as_value(item)["nodeSelector"]) == pool["selector"]]
         selector = given({"matchExpressions": requirements(pool["selector"])})
         item = earlier.pop(earlier.index(same[0])) if same else {"name": next(names), "nodeSelector": selector}
-        items.append(update(item, _released(keys, whole(pool["settings"]))))
+        settings = {name: v if name == "resourceDiffThreshold" else whole(v) for name, v in pool["settings"].items()}
+        items.append(update(item, _released(keys, settings)))
     update(section, {key: items or None})
 
 

@@ -42,9 +42,7 @@ def _volume_points(name: str, early: tuple[str, ...], *notes: str) -> dict[str, 
 
 # In the order of kube-scheduler's default `multiPoint` list.
 DEFAULT_PLUGINS = {
-    "SchedulingGates": Plugin(
-        "kube.scheduling_gates", {"preEnqueue": ("filter Ungated", "note SchedulingGates")}
-    ),
+    "SchedulingGates": Plugin("kube.scheduling_gates", {"preEnqueue": ("filter Ungated", "note SchedulingGates")}),
     "PrioritySort": Plugin("kube.queue", {"queueSort": ()}),
     "NodeUnschedulable": Plugin("kube.unschedulable", _blocks("NodeUnschedulable", "filter")),
     "NodeName": Plugin(points={"filter": ()}),

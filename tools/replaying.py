@@ -15,7 +15,7 @@ from ..cluster.timeline import Timeline
 from ..core.diagnostics import Source, fail
 from ..core.files import read_source
 from ..dsl.loading import load_shipped
-from ..dsl.policy import Policy
+from ..dsl.policy import HOT, Policy
 from ..dsl.terms import Term
 from ..dsl.types import Bool
 from ..engine.metering import Heat
@@ -32,7 +32,6 @@ from .timelines.values import Roll
 
 __all__ = ["Timeline", "gather_timeline", "load_timeline", "run_replay"]
 
-_HOT = "is_hot"
 _WITH_MEASURE = re.compile(r".+=\w+:\w+")
 
 
@@ -83,10 +82,10 @@ def _pending(snapshot: Snapshot) -> list[Pod]:
 
 
 def _heat(policies: Sequence[Policy]) -> Heat:
-    policy = next((each for each in policies if _HOT in each.module.visible()), None) or load_shipped("koord.heat")
-    term = policy.expression(Source(_HOT, _HOT))
+    policy = next((each for each in policies if HOT in each.module.visible()), None) or load_shipped("koord.heat")
+    term = policy.expression(Source(HOT, HOT))
     if not isinstance(term.type, Bool) or not term.free <= {"node", "cluster", "now"}:
-        raise fail("wrong-type", f"`{_HOT}` must be a condition on `node`", term.bare.span, "rewrite or rename it")
+        raise fail("wrong-type", f"`{HOT}` must be a condition on `node`", term.bare.span, "rewrite or rename it")
     return Heat(policy, term)
 
 
