@@ -142,6 +142,13 @@ a pool keeps its name:
   lines: ["namespace: mine", cpu-burst-config, '"metricReportIntervalSeconds": 30', '"name": "big"', 'Percent": 70']
   absent: ['Percent": 10', "false"]
 
+the publish threshold stays a fraction:
+  to: koordinator
+  policy: |
+    extends koord.colocation
+    set publish_change = 0.2
+  lines: ['"resourceDiffThreshold": 0.2']
+
 volcano's arguments and switches:
   to: volcano
   policy: |
