@@ -88,7 +88,9 @@ class RuleChecker:
             is_handled = declared.may_be_missing or "if_missing" in top.words
             if not is_handled and (culprit := self.finder.culprit(term, known)):
                 raise InputError(_unhandled(culprit, term, top))
-            self._check_constants(term, key, declared)
+            # A shipped note restates the formulas of the rules that it is about, and unrolling it again is slow.
+            if not (top.kind == "note" and top.block.module.shipped and term.span.source is top.span.source):
+                self._check_constants(term, key, declared)
         except InputError as error:
             if error.diagnostics[0].rule == "too-large":
                 raise
