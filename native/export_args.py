@@ -4,17 +4,16 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from .export_intent import Data, Intent, given, whole
-from .koordinator_args import FLAGS, SECONDS, STATISTICS, THRESHOLDS, WINDOWS
-from .kube_args import STRATEGIES
-
-_KUBE, _LOAD = "kube.default", "koord.load"
+from .koordinator_args import FLAGS, LOAD, SECONDS, STATISTICS, THRESHOLDS, WINDOWS
+from .kube_args import PREFERRED, REQUIRED, STRATEGIES
+from .kube_config import BASE as KUBE
 
 
 def scoring_strategy(intent: Intent) -> Data:
     types = {strategy: type for type, strategy in STRATEGIES.items()}
-    type = types.get(intent.value(_KUBE, "fit.strategy"), "LeastAllocated")
-    resources = [{"name": name, "weight": weight} for name, weight in intent.value(_KUBE, "fit.weights").items()]
-    curve = {"shape": intent.value(_KUBE, "fit.shape")} if type == "RequestedToCapacityRatio" else None
+    type = types.get(intent.value(KUBE, "fit.strategy"), "LeastAllocated")
+    resources = [{"name": name, "weight": weight} for name, weight in intent.value(KUBE, "fit.weights").items()]
+    curve = {"shape": intent.value(KUBE, "fit.shape")} if type == "RequestedToCapacityRatio" else None
     return given({"type": type, "resources": resources, "requestedToCapacityRatio": curve})
 
 
@@ -23,7 +22,7 @@ def requirements(selector: list[Data]) -> list[Data] | None:
 
 
 def _fit(intent: Intent) -> Data:
-    changed = partial(intent.changed, _KUBE)
+    changed = partial(intent.changed, KUBE)
     return {
         "scoringStrategy": scoring_strategy(intent) if changed("fit.strategy") or changed("fit.weights") else None,
         "ignoredResources": changed("fit.ignored_resources"),
@@ -32,7 +31,7 @@ def _fit(intent: Intent) -> Data:
 
 
 def _balanced_allocation(intent: Intent) -> Data:
-    names = intent.changed(_KUBE, "balanced.balanced_resources") or ()
+    names = intent.changed(KUBE, "balanced.balanced_resources") or ()
     return {"resources": [{"name": name, "weight": 1} for name in names] or None}
 
 
@@ -41,17 +40,13 @@ def _node_term(term: Data) -> Data:
 
 
 def _node_affinity(intent: Intent) -> Data:
-    terms = intent.value(_KUBE, "node_affinity.added_required")
+    terms = intent.value(KUBE, "node_affinity.added_required")
     required = None if terms is None else {"nodeSelectorTerms": [_node_term(term) for term in terms]}
     preferred = [
         {"weight": term["weight"], "preference": _node_term(term)}
-        for term in intent.value(_KUBE, "node_affinity.added_preferred")
+        for term in intent.value(KUBE, "node_affinity.added_preferred")
     ]
-    added = {
-        "requiredDuringSchedulingIgnoredDuringExecution": required,
-        "preferredDuringSchedulingIgnoredDuringExecution": preferred or None,
-    }
-    return {"addedAffinity": given(added) or None}
+    return {"addedAffinity": given({REQUIRED: required, PREFERRED: preferred or None}) or None}
 
 
 def _spread_constraint(constraint: Data) -> Data:
@@ -68,7 +63,7 @@ def _spread_constraint(constraint: Data) -> Data:
 
 
 def _topology_spread(intent: Intent) -> Data:
-    constraints = intent.value(_KUBE, "spread.default_constraints")
+    constraints = intent.value(KUBE, "spread.default_constraints")
     return {
         "defaultingType": None if constraints is None else "List",
         "defaultConstraints": [_spread_constraint(each) for each in constraints or ()] or None,
@@ -77,14 +72,14 @@ def _topology_spread(intent: Intent) -> Data:
 
 def _pod_affinity(intent: Intent) -> Data:
     return {
-        "hardPodAffinityWeight": intent.changed(_KUBE, "pod_affinity.hard_affinity_weight"),
-        "ignorePreferredTermsOfExistingPods": intent.changed(_KUBE, "pod_affinity.ignore_existing_preferences"),
+        "hardPodAffinityWeight": intent.changed(KUBE, "pod_affinity.hard_affinity_weight"),
+        "ignorePreferredTermsOfExistingPods": intent.changed(KUBE, "pod_affinity.ignore_existing_preferences"),
     }
 
 
 def _load_aware(intent: Intent) -> Data:
     def changed(params: Mapping[str, str]) -> Data:
-        return {key: whole(intent.changed(_LOAD, param)) for key, param in params.items()}
+        return {key: whole(intent.changed(LOAD, param)) for key, param in params.items()}
 
     aggregated = changed({"usageThresholds": "load.aggregated_thresholds", **STATISTICS})
     aggregated |= {key: f"{seconds}s" for key, seconds in given(changed(WINDOWS)).items()}
@@ -97,7 +92,7 @@ def _load_aware(intent: Intent) -> Data:
     args = changed(THRESHOLDS | FLAGS | SECONDS | others) | {"aggregated": given(aggregated) or None}
     if args["dominantResourceWeight"]:
         # Beside a dominant weight, Koordinator fills in no default weights.
-        args["resourceWeights"] = intent.value(_LOAD, "load.load_weights") or None
+        args["resourceWeights"] = intent.value(LOAD, "load.load_weights") or None
     return args
 
 

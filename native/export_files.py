@@ -8,13 +8,13 @@ from typing import Any
 import yaml
 
 from ..core.diagnostics import Source
-from ..core.located import KeyPath, Located, load_located
+from ..core.located import KeyPath, load_located
 from .export_intent import Data
 from .finding import Dialect
-from .values import Value
+from .values import OLD_BOOLEANS, Value, objects_in, root_of
 
 _WORD = re.compile(r"[A-Za-z/][A-Za-z0-9_./-]*")
-_TYPED_WORDS = ("y", "yes", "on", "true", "n", "no", "off", "false", "null")
+_TYPED_WORDS = (*OLD_BOOLEANS, "true", "false", "null")
 _NO_FOLDING = 2**30
 
 
@@ -37,15 +37,11 @@ def yaml_text(data: Data) -> str:
 
 def as_value(data: Data) -> Value:
     """For asking a reader about data that is being written."""
-    return _root(load_located(Source("export", json.dumps(data, ensure_ascii=False)))[0])
+    return root_of(load_located(Source("export", json.dumps(data, ensure_ascii=False)))[0])
 
 
 def parsed(text: str) -> Data:
-    return next((_data(_root(document)) for document in load_located(Source("export", text))), {})
-
-
-def _root(document: Located) -> Value:
-    return Value(document.value, (), document, lambda span: span, [])
+    return next((_data(root_of(document)) for document in load_located(Source("export", text))), {})
 
 
 def _data(value: Value) -> Any:
@@ -71,13 +67,13 @@ class ConfigFile:
     """Documents that are not edited keep their text."""
 
     def __init__(self, source: Source | None) -> None:
-        self._roots = [_root(document) for document in load_located(source)] if source else []
+        self._roots = [root_of(document) for document in load_located(source)] if source else []
         self._edited: dict[int, Any] = {}
 
     def places(self, dialect: Dialect) -> list[Place]:
         found = []
         for index, root in enumerate(self._roots):
-            for item in root["items"].items() if isinstance(root["items"].raw, list) else [root]:
+            for item in objects_in(root):
                 if dialect.recognises(item):
                     found.append(Place(index, item.path, _data(item)))
                 elif item["kind"].raw == "ConfigMap":

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..dsl.policy import Policy, Rule
 from ..dsl.types import Number
-from .writing import block_title, comparable, shipped_policy
+from .writing import block_title, comparable, files_of, shipped_default, shipped_policy
 
 Data = dict[str, Any]
 
@@ -25,7 +25,7 @@ class Intent:
 
     @cached_property
     def files(self) -> list[str]:
-        return [module.name for module in (*self.policy.module.ancestors, self.policy.module)]
+        return files_of(self.policy)
 
     def runs(self, blocks: Iterable[str]) -> bool:
         return any(block in self.blocks for block in blocks)
@@ -45,7 +45,7 @@ class Intent:
     def changed(self, shipped: str, name: str) -> Any:
         """None where it has the default."""
         value = self.value(shipped, name)
-        return None if value == comparable(shipped_policy(shipped).params[name].value) else value
+        return None if value == comparable(shipped_default(shipped, name)) else value
 
 
 def weight_of(policy: Policy, score: Rule) -> Any:

@@ -10,24 +10,25 @@ from .export_intent import Data, Intent, given, update, whole
 from .koordinator_config import (
     APPLICATIONS,
     BASE,
+    BEST_EFFORT,
     COLOCATION,
     COLOCATION_KEYS,
     EVICT_BY,
+    NAME,
     THRESHOLD_KEYS,
     THRESHOLDS,
     Key,
 )
 from .kube_selectors import label_selector
 
-NAME = "slo-controller-config"
 # These are read so that they can be simulated. Koordinator 1.8 does not have them.
 _PROPOSED = ("podWarmupDurationSeconds", "podWarmupReclaimPercent")
+_FRACTIONAL = ("resourceDiffThreshold",)
+# From a param's value. A pool's settings are already in Koordinator's own units and words.
 _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
-    "resourceDiffThreshold": float,
     "degradeTimeMinutes": lambda seconds: max(round(seconds / 60), 1),
     "cpuEvictPolicy": {choice: native for native, choice in EVICT_BY.items()}.get,
 }
-_BEST_EFFORT = "KubepodsBesteffort"
 
 
 def empty_config_map() -> Data:
@@ -49,13 +50,14 @@ def write_config_map(config_map: Data, intent: Intent) -> None:
 
 
 def _cluster_settings(intent: Intent, keys: dict[str, Key]) -> Data:
-    values = {name: intent.changed(BASE, key.param) for name, key in keys.items()}
-    converted = {name: _CONVERSIONS.get(name, whole)(value) for name, value in given(values).items()}
-    return _released(keys, converted | {"enable": intent.value(BASE, keys["enable"].param)})
+    values = given({name: intent.changed(BASE, key.param) for name, key in keys.items()})
+    values |= {name: convert(values[name]) for name, convert in _CONVERSIONS.items() if name in values}
+    return _released(keys, values | {"enable": intent.value(BASE, keys["enable"].param)})
 
 
 def _released(keys: Iterable[str], values: Data) -> Data:
-    return {key: None if key in _PROPOSED else values.get(key) for key in keys}
+    taken = {key: None if key in _PROPOSED else values.get(key) for key in keys}
+    return {key: value if key in _FRACTIONAL else whole(value) for key, value in taken.items()}
 
 
 def _write_pools(section: Data, key: str, pools: list[Data], keys: dict[str, Key]) -> None:
@@ -68,8 +70,7 @@ def _write_pools(section: Data, key: str, pools: list[Data], keys: dict[str, Key
         same = [item for item in earlier if label_selector(as_value(item)["nodeSelector"]) == pool["selector"]]
         selector = given({"matchExpressions": requirements(pool["selector"])})
         item = earlier.pop(earlier.index(same[0])) if same else {"name": next(names), "nodeSelector": selector}
-        settings = {name: v if name == "resourceDiffThreshold" else whole(v) for name, v in pool["settings"].items()}
-        items.append(update(item, _released(keys, settings)))
+        items.append(update(item, _released(keys, pool["settings"])))
     update(section, {key: items or None})
 
 
@@ -78,11 +79,11 @@ def _write_applications(section: Data, names: list[str]) -> None:
     listed = []
     for name in names:
         application = earlier.pop(name, {"name": name})
-        path = (application.get("cgroupPath") or {}) | {"base": _BEST_EFFORT}
+        path = (application.get("cgroupPath") or {}) | {"base": BEST_EFFORT}
         listed.append(application | {"qos": "BE", "cgroupPath": path})
     others = [
         each
         for each in earlier.values()
-        if (each.get("qos"), (each.get("cgroupPath") or {}).get("base")) != ("BE", _BEST_EFFORT)
+        if (each.get("qos"), (each.get("cgroupPath") or {}).get("base")) != ("BE", BEST_EFFORT)
     ]
     update(section, {"applications": listed + others or None})

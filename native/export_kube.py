@@ -5,7 +5,7 @@ from collections.abc import Collection
 from .export_args import ARGS
 from .export_files import as_value
 from .export_intent import Data, Intent, default_weight, given, update, whole
-from .kube_config import DEFAULT_SCHEDULER
+from .kube_config import BASE, DEFAULT_SCHEDULER
 from .kube_plugins import DEFAULT_PLUGINS, PLUGINS, POINTS
 from .kube_points import Lineup, read_lineup
 
@@ -22,16 +22,16 @@ def write_profile(config: Data, name: str, intent: Intent, available: Collection
     profiles = {key: {"schedulerName": key, **profile} for key, profile in profiles_of(config).items()}
     profile = profiles.setdefault(name, {"schedulerName": name})
     config["profiles"] = list(profiles.values())
-    sample = whole(intent.value("kube.default", "search.sample"))
+    sample = whole(intent.value(BASE, "search.sample"))
     is_inherited = sample == (config.get("percentageOfNodesToScore") or 0)
     plugins = _Plugins(profile.get("plugins") or {})
-    wanted = {block for name in available for block in _blocks(name) if block in intent.blocks}
+    wanted = {block for plugin in available for block in PLUGINS[plugin].every_block if block in intent.blocks}
     plugins.run_only(wanted)
     plugins.order_filters([block for block in intent.blocks if block in wanted])
     for plugin in plugins.lineup.running["score"]:
         if plugin in available and (block := f"score {plugin}") in wanted:
             plugins.weigh(plugin, intent.weight(block))
-    running = [plugin for plugin in ARGS if wanted.intersection(_blocks(plugin))]
+    running = [plugin for plugin in ARGS if wanted.intersection(PLUGINS[plugin].every_block)]
     update(
         profile,
         {
@@ -40,10 +40,6 @@ def write_profile(config: Data, name: str, intent: Intent, available: Collection
             "pluginConfig": _plugin_config(profile.get("pluginConfig") or [], running, intent) or None,
         },
     )
-
-
-def _blocks(plugin: str) -> list[str]:
-    return [block for blocks in PLUGINS[plugin].points.values() for block in blocks]
 
 
 def _plugin_config(entries: list[Data], running: list[str], intent: Intent) -> list[Data]:
@@ -83,12 +79,11 @@ class _Plugins:
             if name in PLUGINS
             for block in PLUGINS[name].points.get(point, ())
         }
-        for name in filter(_blocks, PLUGINS):
-            plugin = PLUGINS[name]
-            if not wanted.intersection(_blocks(name)):
+        for name, plugin in PLUGINS.items():
+            if not wanted.intersection(plugin.every_block):
                 self._remove(name)
                 continue
-            if absent.intersection(_blocks(name)) and not self.lineup.points_of(name):
+            if absent.intersection(plugin.every_block) and not self.lineup.points_of(name):
                 self._enable(name, _EVERYWHERE)
             for point, blocks in plugin.points.items():
                 if absent.intersection(blocks):
@@ -106,7 +101,7 @@ class _Plugins:
                 self.lineup = self._read()
 
     def weigh(self, name: str, weight: int) -> None:
-        shipped = "kube.default" if name in DEFAULT_PLUGINS else PLUGINS[name].policy
+        shipped = BASE if name in DEFAULT_PLUGINS else PLUGINS[name].policy
         if weight != (self.lineup.weights.get(name) or default_weight(str(shipped), f"score {name}")):
             scores, everywhere = self.lists["score"]["enabled"], self.lists[_EVERYWHERE]["enabled"]
             entries = everywhere if name in everywhere and name not in scores else scores

@@ -6,10 +6,9 @@ from itertools import takewhile
 
 from .export_intent import Data, Intent, default_weight, given, update, whole
 from .volcano_config import BASE, MODELLED_ACTIONS
-from .volcano_plugins import NODE_ORDER_WEIGHTS, PLUGINS, PREDICATES
+from .volcano_plugins import GANG_SWITCHES, NODE_ORDER_WEIGHTS, PLUGINS, PREDICATES, names_in
 
 _FIRST_TIER = ("priority", "gang")
-_GANG_SWITCHES = {"enableJobReady": "gang.waits_until_ready", "enableJobPipelined": "gang.undoes_short_jobs"}
 
 
 def write_config(config: Data, intent: Intent) -> None:
@@ -27,7 +26,7 @@ def write_config(config: Data, intent: Intent) -> None:
 
 def _actions(listed: str, intent: Intent) -> str:
     off = [name for name in ("enqueue", "backfill") if not intent.value(BASE, f"actions.{name}")]
-    actions = [name for name in map(str.strip, listed.split(",")) if name and name not in off]
+    actions = [name for name in names_in(listed) if name not in off]
     for name in (name for name in MODELLED_ACTIONS if name not in actions + off):
         actions.insert(0 if name == "enqueue" else len(actions), name)
     return ", ".join(actions)
@@ -69,7 +68,7 @@ def _may_idle(name: str, intent: Intent) -> bool:
 def _switches(name: str, intent: Intent) -> Data:
     is_on = {switch: intent.runs(blocks) for switch, blocks in PLUGINS[name].blocks.items() if switch}
     if name == "gang":
-        is_on |= {switch: intent.value(BASE, param) for switch, param in _GANG_SWITCHES.items()}
+        is_on |= {switch: intent.value(BASE, param) for switch, param in GANG_SWITCHES.items()}
     return {switch: None if on else False for switch, on in is_on.items()}
 
 

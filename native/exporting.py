@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..core.diagnostics import Diagnostic, InputError, Source, fail, quoted
 from ..dsl.loading import load_source
 from ..dsl.policy import Policy, Rule
-from . import export_koordinator, export_kube, export_volcano
+from . import export_koordinator, export_kube, export_volcano, koordinator_config
 from .configs import translate
 from .export_args import scoring_strategy
 from .export_files import ConfigFile, yaml_text
@@ -161,7 +161,8 @@ def _write(intent: Intent, target: str, merge: Source | None, profile: str | Non
         with _edited(file, SLO_CONTROLLER, export_koordinator.empty_config_map()) as config:
             export_koordinator.write_config_map(config, intent)
         profiles[""] = capacity
-    return _Written(file.text(), file.text(), profiles)
+    text = file.text()
+    return _Written(text, text, profiles)
 
 
 @contextmanager
@@ -178,7 +179,7 @@ def _edited(file: ConfigFile, dialect: Dialect, empty: Data) -> Iterator[Data]:
 
 def _write_profile(file: ConfigFile, intent: Intent, target: Target, profile: str | None) -> str:
     policy = intent.policy
-    is_named = not policy.module.shipped and policy.name != export_koordinator.NAME
+    is_named = not policy.module.shipped and policy.name != koordinator_config.NAME
     name = profile or (policy.name.replace("_", "-") if is_named else target.scheduler_name)
     with _edited(file, KUBE_SCHEDULER, _kube_config({"schedulerName": name})) as config:
         names = list(export_kube.profiles_of(config))
@@ -197,13 +198,13 @@ def _warnings(policy: Policy, target: str, read_back: Policy, profile: str) -> l
     intent, found = Intent(policy), []
     if profile and TARGETS[target].plugins:
         by_note = {
-            name: [block for blocks in plugin.points.values() for block in blocks if block.startswith("note ")]
+            name: [block for block in plugin.every_block if block.startswith("note ")]
             for name, plugin in DEFAULT_PLUGINS.items()
         }
         if off := [name for name, notes in by_note.items() if notes and not intent.runs(notes)]:
             notes = dict.fromkeys(note for name in off for note in by_note[name])
             found.append((f"this config switches off {quoted(off)}", f"to keep them, keep {quoted(notes)}"))
-    if not profile and intent.changed("koord.colocation", "suppress.be_host_applications"):
+    if not profile and intent.changed(koordinator_config.BASE, "suppress.be_host_applications"):
         found.append(("a policy does not say where host applications run", "check the `cgroupPath` of each"))
     kept = [rule for rule in read_back.of_kind("note") if not rule.block.module.shipped]
     if names := [rule.name for rule in kept if f"note {rule.name}" not in intent.blocks]:

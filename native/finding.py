@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span
 from ..core.located import load_located
 from .drafts import Draft
-from .values import Value
+from .values import Value, objects_in
 
 _PROPERTIES = re.compile(r"([&!]\S*\s+)*")
 _DOUBLE_QUOTED = re.compile(r"\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\x[0-9a-fA-F]{2}|\\.|\S", re.DOTALL)
@@ -39,7 +39,7 @@ def find_configs(
     if not has_sign(source.text):
         return
     for document in _documents(source, lambda span: span, diagnostics):
-        for item in document["items"].items() if isinstance(document["items"].raw, list) else [document]:
+        for item in objects_in(document):
             yield from recognised(item)
             yield from recognised(item["schedulerConfig"])
             if item["kind"].raw == "ConfigMap" and isinstance(item["data"].raw, dict):

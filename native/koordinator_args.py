@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 from ..core.diagnostics import quoted
+from ..core.quantities import INT64_MAX
 from ..core.times import parse_go_duration
 from .drafts import Percent, Seconds, Settings
 from .kube_args import TYPE_KEYS
-from .values import INT64_MAX, Value
+from .values import Value
 from .writing import shipped_default
 
-AGGREGATIONS = ("avg", "p50", "p90", "p95", "p99")
+LOAD = "koord.load"
 FLAGS = {
     "filterExpiredNodeMetrics": "load.filter_expired",
     "enableScheduleWhenNodeMetricsExpired": "load.pass_expired",
@@ -25,8 +26,8 @@ SECONDS = {
 THRESHOLDS = {"usageThresholds": "load.usage_thresholds", "prodUsageThresholds": "load.prod_thresholds"}
 STATISTICS = {"usageAggregationType": "load.filter_aggregation", "scoreAggregationType": "load.score_aggregation"}
 WINDOWS = {"usageAggregatedDuration": "load.filter_window", "scoreAggregatedDuration": "load.score_window"}
+_AGGREGATIONS = ("avg", "p50", "p90", "p95", "p99")
 _OTHERS = ("resourceWeights", "dominantResourceWeight", "estimatedScalingFactors", "supportedResources", "estimator")
-_POLICY = "koord.load"
 
 
 def load_aware(args: Value) -> Settings:
@@ -35,7 +36,7 @@ def load_aware(args: Value) -> Settings:
     aggregated = args["aggregated"].record("usageThresholds", *STATISTICS, *WINDOWS)
     dominant, weights = args["dominantResourceWeight"].integer(0, 100), _by_resource(args["resourceWeights"], 1)
     factors = {
-        **shipped_default(_POLICY, "estimates.scaling_factors"),
+        **shipped_default(LOAD, "estimates.scaling_factors"),
         **_by_resource(args["estimatedScalingFactors"], 1),
     }
     for name in weights.keys() - factors.keys():
@@ -49,7 +50,7 @@ def load_aware(args: Value) -> Settings:
             for key, param in SECONDS.items()
         },
         **{param: _percents(_by_resource(args[key], 0)) for key, param in THRESHOLDS.items()},
-        **{param: aggregated[key].choice(AGGREGATIONS) or None for key, param in STATISTICS.items()},
+        **{param: aggregated[key].choice(_AGGREGATIONS) or None for key, param in STATISTICS.items()},
         **{param: _window(aggregated[key]) for key, param in WINDOWS.items()},
         "load.aggregated_thresholds": _percents(_by_resource(aggregated["usageThresholds"], 0)),
         "load.load_weights": weights if weights or dominant else None,
@@ -81,7 +82,7 @@ def _window(value: Value) -> Seconds | None:
 
 def _warn_of_dropped_default(thresholds: Value) -> None:
     given = thresholds.raw if isinstance(thresholds.raw, dict) else {}
-    defaults = shipped_default(_POLICY, "load.usage_thresholds")
+    defaults = shipped_default(LOAD, "load.usage_thresholds")
     if given and (dropped := {name: limit for name, limit in defaults.items() if name not in given}):
         message = f"this map replaces the default one, so {quoted(dropped)} has no limit"
         mend = f"add {quoted(f'{name}: {limit}' for name, limit in dropped.items())}, or 0 to switch it off on purpose"

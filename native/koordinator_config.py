@@ -5,14 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from .drafts import Draft, Note, Percent, Seconds, Settings
+from .drafts import Draft, Note, Seconds, Settings
 from .finding import Dialect, held_by
 from .kube_selectors import label_selector
 from .values import Value
 
+NAME = "slo-controller-config"
 BASE = "koord.colocation"
 COLOCATION, THRESHOLDS, APPLICATIONS = "colocation-config", "resource-threshold-config", "host-application-config"
 EVICT_BY = {"evictByRealLimit": "real_limit", "evictByAllocatable": "allocatable"}
+BEST_EFFORT = "KubepodsBesteffort"  # the cgroup of such host applications
 _NO_CEILING = 1_000_000
 
 
@@ -26,11 +28,7 @@ class Key:
 
 
 def _percent(param: str, least: int = 0, most: int = 100) -> Key:
-    def read(value: Value) -> Percent | None:
-        number = value.integer(least, most)
-        return None if number is None else Percent(number)
-
-    return Key(param, read)
+    return Key(param, partial(Value.percent, least=least, most=most))
 
 
 def _choice(*choices: str) -> Callable[[Value], object]:
@@ -84,9 +82,7 @@ _UNMODELLED_EVICTORS = (
 
 def _recognises(document: Value) -> bool:
     has_section = any(document["data"][key].given for key in (COLOCATION, THRESHOLDS, APPLICATIONS))
-    return document["kind"].raw == "ConfigMap" and (
-        has_section or document["metadata"]["name"].raw == "slo-controller-config"
-    )
+    return document["kind"].raw == "ConfigMap" and (has_section or document["metadata"]["name"].raw == NAME)
 
 
 def _read(config: Value) -> list[Draft]:
@@ -137,10 +133,8 @@ def _best_effort(applications: Value) -> list[str]:
     return [
         application["name"].text()
         for application in applications.items()
-        if application["qos"].text() == "BE" and application["cgroupPath"]["base"].text() == "KubepodsBesteffort"
+        if application["qos"].text() == "BE" and application["cgroupPath"]["base"].text() == BEST_EFFORT
     ]
 
 
-SLO_CONTROLLER = Dialect(
-    re.compile(f"{COLOCATION}|{THRESHOLDS}|{APPLICATIONS}|slo-controller-config"), _recognises, _read
-)
+SLO_CONTROLLER = Dialect(re.compile(f"{COLOCATION}|{THRESHOLDS}|{APPLICATIONS}|{NAME}"), _recognises, _read)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from ..core.quantities import INT64_MAX
 from .drafts import Settings
 from .kube_selectors import label_name, node_term
-from .values import INT64_MAX, Value, report_repeats, shown
+from .values import Value, report_repeats, shown
 
 TYPE_KEYS = ("apiVersion", "kind")
 STRATEGIES = {
@@ -12,10 +13,10 @@ STRATEGIES = {
     "MostAllocated": "most_allocated",
     "RequestedToCapacityRatio": "requested_to_capacity_ratio",
 }
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 _HEAVIEST_RESOURCE = 100
-_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
-_PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 
 def effective_weight(weight: Value, number: int | None, to_switch_off: str) -> int:
@@ -71,10 +72,10 @@ def allocatable(args: Value) -> Settings:
 
 
 def node_affinity(args: Value) -> Settings:
-    added = args.record(*TYPE_KEYS, "addedAffinity")["addedAffinity"].record(_REQUIRED, _PREFERRED)
-    required = added[_REQUIRED].record("nodeSelectorTerms")
+    added = args.record(*TYPE_KEYS, "addedAffinity")["addedAffinity"].record(REQUIRED, PREFERRED)
+    required = added[REQUIRED].record("nodeSelectorTerms")
     terms = [node_term(term) for term in required["nodeSelectorTerms"].items()]
-    preferred = [item.record("weight", "preference") for item in added[_PREFERRED].items()]
+    preferred = [item.record("weight", "preference") for item in added[PREFERRED].items()]
     return {
         "node_affinity.added_required": terms if required.given else None,
         "node_affinity.added_preferred": [node_term(p["preference"], p["weight"].integer() or 0) for p in preferred],

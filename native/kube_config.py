@@ -4,20 +4,21 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from ..core.quantities import INT64_MAX
 from .drafts import Draft, Note, Percent, Settings
 from .finding import Dialect
 from .kube_args import TYPE_KEYS
 from .kube_extenders import Extenders, read_extenders
 from .kube_plugins import PLUGINS
 from .kube_points import Lineup, plugin, plugin_name, read_lineup
-from .values import INT64_MAX, Value, report_repeats, shown
+from .values import Value, report_repeats, shown
 
 KIND = "KubeSchedulerConfiguration"
 GROUP = "kubescheduler.config.k8s.io"
 API_VERSION = f"{GROUP}/v1"
 DEFAULT_SCHEDULER = "default-scheduler"
+BASE = "kube.default"
 
-_BASE = "kube.default"
 _ALWAYS_EXTENDED = ("kube.search", "kube.queue")
 _OLD_VERSIONS = [f"{GROUP}/{version}" for version in ("v1alpha1", "v1alpha2", "v1beta1", "v1beta2", "v1beta3")]
 _REMOVED_KEYS = {
@@ -76,7 +77,7 @@ def _read(config: Value) -> list[Draft]:
     _check_type(config, KIND)
     for key, check in _PROCESS_KEYS.items():
         check(config[key])
-    sample = config["percentageOfNodesToScore"].integer(0, 100)
+    sample = config["percentageOfNodesToScore"].percent()
     extenders = read_extenders(config["extenders"])
     profiles = config["profiles"].items()
     if len(profiles) > 1:
@@ -96,21 +97,20 @@ def _check_type(value: Value, kind: str) -> None:
     value["kind"].choice([kind])
 
 
-def _draft(profile: Value, is_alone: bool, shared_sample: int | None, extenders: Extenders) -> Draft:
+def _draft(profile: Value, is_alone: bool, shared_sample: Percent | None, extenders: Extenders) -> Draft:
     profile.record("schedulerName", "percentageOfNodesToScore", "plugins", "pluginConfig")
     name = profile["schedulerName"]
     if name.given:
         name.required("give a name, or leave the key out")
-    draft = Draft(name.text() or (DEFAULT_SCHEDULER if is_alone else ""), name.span, _BASE)
+    draft = Draft(name.text() or (DEFAULT_SCHEDULER if is_alone else ""), name.span, BASE)
     lineup = read_lineup(profile["plugins"])
     settings = _plugin_settings(profile["pluginConfig"])
     if extenders.ignored_resources:
         # The scheduler puts these in the place of the plugin's own list.
         settings.setdefault("NodeResourcesFit", {})["fit.ignored_resources"] = extenders.ignored_resources
     _add_plugins(draft, lineup, settings)
-    own_sample = profile["percentageOfNodesToScore"].integer(0, 100)
-    sample = shared_sample if own_sample is None else own_sample
-    draft.settings["search.sample"] = None if sample is None else Percent(sample)
+    own_sample = profile["percentageOfNodesToScore"].percent()
+    draft.settings["search.sample"] = shared_sample if own_sample is None else own_sample
     if not (lineup.running["score"] or extenders.notes):
         # With nothing to rank nodes by, the scheduler takes the first that fits.
         draft.overrides["search"] = {"find": 1}
@@ -139,7 +139,7 @@ def _add_plugins(draft: Draft, lineup: Lineup, settings: dict[str, Settings]) ->
         if blocks and known.policy:
             draft.policies.append(known.policy)
             draft.settings |= settings.get(name, {})
-    every_block = {block for known in PLUGINS.values() for blocks in known.points.values() for block in blocks}
+    every_block = {block for known in PLUGINS.values() for block in known.every_block}
     draft.policies = list(dict.fromkeys([*draft.policies, *_ALWAYS_EXTENDED]))
     draft.switched_off = every_block - running
     for name, weight in lineup.weights.items():

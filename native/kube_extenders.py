@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from ..core.quantities import INT64_MAX
 from .drafts import Note
 from .kube_selectors import label_name
-from .values import INT64_MAX, Value
+from .values import Value
 
 _DECIDING_VERBS = {"filterVerb": "filtering", "prioritizeVerb": "scoring", "preemptVerb": "preemption"}
 _FLAGS = ("enableHTTPS", "nodeCacheCapable", "ignorable")

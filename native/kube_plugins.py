@@ -22,6 +22,10 @@ class Plugin:
     needs: Mapping[str, str] = field(default_factory=dict)  # points that fail unless an earlier one ran
     unmodelled: str | None = None  # what it does, if answers have to name it as not evaluated
 
+    @property
+    def every_block(self) -> list[str]:
+        return [block for blocks in self.points.values() for block in blocks]
+
 
 def _blocks(name: str, *points: str) -> dict[str, tuple[str, ...]]:
     """For a plugin whose filter and score carry its name."""

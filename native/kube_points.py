@@ -6,10 +6,9 @@ from difflib import get_close_matches
 from ..core.diagnostics import Severity, quoted
 from .kube_args import effective_weight
 from .kube_plugins import DEFAULT_PLUGINS, PLUGINS, POINTS, REMOVED_PLUGINS, Plugin
-from .values import Value, report_repeats, shown
+from .values import HEAVIEST_SCORE, Value, report_repeats, shown
 
 _NEAR_MISS = 0.8  # stricter than for keys, since a name that is not known may be somebody's own plugin
-_HEAVIEST_SCORE = 1_000_000  # the most that a policy's `weight` takes
 _UNKNOWN = Plugin(unmodelled="not a known plugin")
 
 
@@ -85,7 +84,7 @@ def _entries(entries: Value) -> list[Value]:
         if isinstance(entry.raw, str):
             entry.report("wrong-type", f"{entry.title} must be a map", f"write {shown(f'name: {entry.raw}')}")
         elif isinstance(entry.record("name", "weight").raw, dict):
-            entry["weight"].integer(0, _HEAVIEST_SCORE)
+            entry["weight"].integer(0, HEAVIEST_SCORE)
             records.append(entry)
     return records
 
@@ -122,7 +121,7 @@ def _weights(everywhere: _PluginSet, sets: dict[str, _PluginSet], scoring: list[
     weights = {}
     for point, entries in {"multiPoint": everywhere, **sets}.items():
         for name, entry in entries.enabled.items():
-            weight, number = entry["weight"], entry["weight"].integer(0, _HEAVIEST_SCORE)
+            weight, number = entry["weight"], entry["weight"].integer(0, HEAVIEST_SCORE)
             is_replaced = point == "multiPoint" and name in sets["score"].enabled
             if point in ("score", "multiPoint") and name in scoring and not is_replaced:
                 # `--write-config-to` gives a weight of 0 to every plugin that has none.

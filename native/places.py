@@ -5,7 +5,7 @@ from functools import reduce
 from operator import getitem
 
 from ..core.diagnostics import Span
-from . import koordinator_args, koordinator_config, volcano_plugins
+from . import koordinator_args, koordinator_config, kube_args, volcano_plugins
 from .finding import held_by
 from .kube_points import plugin
 from .values import Value
@@ -28,8 +28,8 @@ _KUBE_ARGS: dict[str, _Paths] = {
         "allocatable.allocatable_weights": ("resources",),
     },
     "NodeAffinity": {
-        "node_affinity.added_required": ("addedAffinity", "requiredDuringSchedulingIgnoredDuringExecution"),
-        "node_affinity.added_preferred": ("addedAffinity", "preferredDuringSchedulingIgnoredDuringExecution"),
+        "node_affinity.added_required": ("addedAffinity", kube_args.REQUIRED),
+        "node_affinity.added_preferred": ("addedAffinity", kube_args.PREFERRED),
     },
     "PodTopologySpread": {"spread.default_constraints": ("defaultConstraints",)},
     "LoadAwareScheduling": {

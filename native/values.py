@@ -10,12 +10,13 @@ from typing import Any
 
 from ..core.diagnostics import Diagnostic, Label, Severity, Span, quoted, suggest
 from ..core.located import KeyPath, Located
+from .drafts import Percent
 
 INT32_MAX = 2**31 - 1
-INT64_MAX = 2**63 - 1
+HEAVIEST_SCORE = 1_000_000  # the most that a policy's `weight` takes
 
 # Go's YAML reader follows YAML 1.1, where these are booleans unless quoted.
-_OLD_BOOLEANS = {**dict.fromkeys(("y", "yes", "on"), True), **dict.fromkeys(("n", "no", "off"), False)}
+OLD_BOOLEANS = {**dict.fromkeys(("y", "yes", "on"), True), **dict.fromkeys(("n", "no", "off"), False)}
 _DURATION = re.compile(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|\u00b5s|ms|s|m|h))+)")
 _PERCENT_KEY = re.compile("percent|thresholds|utilization|scalingfactors", re.IGNORECASE)
 _LONGEST_SHOWN = 60
@@ -94,8 +95,8 @@ class Value:
         return word if word in choices else ""
 
     def flag(self) -> bool | None:
-        if isinstance(self.raw, str) and self.raw.lower() in _OLD_BOOLEANS and self._is_unquoted():
-            return _OLD_BOOLEANS[self.raw.lower()]
+        if isinstance(self.raw, str) and self.raw.lower() in OLD_BOOLEANS and self._is_unquoted():
+            return OLD_BOOLEANS[self.raw.lower()]
         return bool(self.raw) if self._is(bool, "`true` or `false`", "write one of them, without quotes") else None
 
     def number(self) -> float | None:
@@ -119,6 +120,10 @@ class Value:
         mend = f"make it at least {least}" if is_open else f"make it from {least} to {most}"
         self.report("out-of-range", f"{self.title} cannot be {shown(self.raw)}", mend)
         return None
+
+    def percent(self, least: int = 0, most: int = 100) -> Percent | None:
+        number = self.integer(least, most)
+        return None if number is None else Percent(number)
 
     def duration(self) -> str:
         """As Go writes one."""
@@ -146,6 +151,16 @@ class Value:
         kinds: dict[type, str] = {dict: "a map", list: "a list", str: f"the text {shown(self.raw)}"}
         found = kinds.get(type(self.raw), shown(self.raw))
         self.report("wrong-type", f"{self.title} must be {wanted}, not {found}", mend)
+
+
+def root_of(document: Located) -> Value:
+    """For a reader that reports nothing."""
+    return Value(document.value, (), document, lambda span: span, [])
+
+
+def objects_in(document: Value) -> list[Value]:
+    """The items of a Kubernetes list, or else the document itself."""
+    return document["items"].items() if isinstance(document["items"].raw, list) else [document]
 
 
 def shown(raw: object) -> str:

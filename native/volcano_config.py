@@ -7,7 +7,7 @@ from ..core.diagnostics import Diagnostic, Span, suggest
 from .drafts import Draft, Note
 from .finding import Dialect
 from .values import Value, report_repeats, shown
-from .volcano_plugins import PLUGINS, SWITCHES, UNMODELLED
+from .volcano_plugins import PLUGINS, SWITCHES, UNMODELLED, names_in
 
 BASE = "volcano.default"
 SCHEDULER = "volcano"
@@ -42,7 +42,7 @@ def _read(config: Value) -> list[Draft]:
 
 
 def _actions(value: Value) -> list[str]:
-    names, known = [name.strip() for name in value.text().split(",") if name.strip()], MODELLED_ACTIONS + _OTHER_ACTIONS
+    names, known = names_in(value.text()), MODELLED_ACTIONS + _OTHER_ACTIONS
     for name in (name for name in names if name not in known):
         start = value.span.start + value.span.text.find(name)
         span = Span(value.span.source, start, start + len(name)) if name in value.span.text else value.span

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from .drafts import Percent, Settings
+from .drafts import Settings
 from .kube_plugins import BINDING_NOTES, VOLUME_NOTES
-from .values import Value
+from .values import HEAVIEST_SCORE, Value
 from .writing import shipped_default
 
 SWITCHES = (
@@ -37,13 +37,13 @@ PREDICATES = {
     "predicate.VolumeZoneEnable": "filter VolumeZone",
     "predicate.VolumeBindingEnable": "filter VolumeBinding",
 }
-STRATEGY_FIT = '"resource-strategy-fit"'
+GANG_SWITCHES = {"enableJobReady": "gang.waits_until_ready", "enableJobPipelined": "gang.undoes_short_jobs"}
+_STRATEGY_FIT = '"resource-strategy-fit"'
 # The further blocks that go when one of those is switched off.
 _COMPANIONS = {
     "filter NodeVolumeLimits": ("note AttachLimits",),
     "filter VolumeBinding": ("filter ClaimsReady", *BINDING_NOTES),
 }
-_HEAVIEST = 1_000_000
 
 
 @dataclass
@@ -71,21 +71,20 @@ def _weight(value: Value) -> int | None:
     """Volcano takes only a YAML integer, and silently keeps its default for anything else."""
     if isinstance(value.raw, float):
         value.report("wrong-type", f"{value.title} must be a whole number", f"write `{round(value.raw)}`")
-    return value.integer(0, _HEAVIEST) if not isinstance(value.raw, float) else None
+        return None
+    return value.integer(0, HEAVIEST_SCORE)
 
 
 def _or(weight: int | None, default: int) -> int:
     return default if weight is None else weight
 
 
-def _names(value: Value) -> list[str]:
-    return [name.strip() for name in value.text().split(",") if name.strip()]
+def names_in(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _gang(arguments: Value, switches: Switches) -> Reading:
-    return Reading(
-        {"gang.waits_until_ready": switches["enableJobReady"], "gang.undoes_short_jobs": switches["enableJobPipelined"]}
-    )
+    return Reading({param: switches[switch] for switch, param in GANG_SWITCHES.items()})
 
 
 def _overcommit(arguments: Value, switches: Switches) -> Reading:
@@ -107,7 +106,7 @@ def _node_order(arguments: Value, switches: Switches) -> Reading:
 
 
 def _binpack(arguments: Value, switches: Switches) -> Reading:
-    keys = {name: f"binpack.resources.{name}" for name in _names(arguments["binpack.resources"])}
+    keys = {name: f"binpack.resources.{name}" for name in names_in(arguments["binpack.resources"].text())}
     keys = {"cpu": "binpack.cpu", "memory": "binpack.memory"} | keys
     unlisted = [
         key for key, _ in arguments.entries() if key.startswith("binpack.resources.") and key not in keys.values()
@@ -127,11 +126,10 @@ def _usage(arguments: Value, switches: Switches) -> Reading:
         arguments["thresholds"].record("cpu", "mem"),
         shipped_default("volcano.usage", "usage.usage_weights"),
     )
-    limits = {
-        "usage.cpu_threshold": thresholds["cpu"].integer(0, 100),
-        "usage.memory_threshold": thresholds["mem"].integer(0, 100),
+    settings: Settings = {
+        "usage.cpu_threshold": thresholds["cpu"].percent(),
+        "usage.memory_threshold": thresholds["mem"].percent(),
     }
-    settings: Settings = {param: None if limit is None else Percent(limit) for param, limit in limits.items()}
     settings["usage.usage_weights"] = {
         name: _or(_weight(arguments[f"{name}.weight"]), defaults[name]) for name in defaults
     }
@@ -150,12 +148,13 @@ def _strategy_fit(arguments: Value, switches: Switches) -> Reading:
         or None,
     }
     if scarce["enable"].flag():
-        weights = {name: _or(_weight(scarce["resourceWeight"][name]), 1) for name in _names(scarce["resources"])}
+        names = names_in(scarce["resources"].text())
+        weights = {name: _or(_weight(scarce["resourceWeight"][name]), 1) for name in names}
         settings |= {"strategy_fit.scarce_weight": _weight(scarce["weight"]), "strategy_fit.scarce_resources": weights}
     if kept["enable"].flag():
         settings["strategy_fit.kept_per_device"] = {
             device: {name: _proportion(kept["resourceProportion"][f"{device}.{name}"]) for name in ("cpu", "memory")}
-            for device in _names(kept["resources"])
+            for device in names_in(kept["resources"].text())
         }
     return Reading(settings)
 
@@ -207,7 +206,7 @@ PLUGINS = {
     "binpack": Plugin("volcano.binpack", {"enableNodeOrder": ("score binpack",)}, _binpack),
     "resource-strategy-fit": Plugin(
         "volcano.strategy_fit",
-        {"enableNodeOrder": (f"score {STRATEGY_FIT}",), "enablePredicate": (f"filter {STRATEGY_FIT}",)},
+        {"enableNodeOrder": (f"score {_STRATEGY_FIT}",), "enablePredicate": (f"filter {_STRATEGY_FIT}",)},
         _strategy_fit,
     ),
     "usage": Plugin(

@@ -11,7 +11,7 @@ from ..dsl.loading import load_shipped
 from ..dsl.policy import Param, Policy, Rule
 from .drafts import Draft, Note, Percent, Seconds
 
-LINE_WIDTH = 100
+_LINE_WIDTH = 100
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
@@ -53,7 +53,8 @@ def shipped_default(policy: str, param: str) -> Any:
     return shipped_policy(policy).params[param].value
 
 
-def _files(policy: Policy) -> list[str]:
+def files_of(policy: Policy) -> list[str]:
+    """The names of those that it extends, and last its own."""
     return [module.name for module in [*policy.module.ancestors, policy.module]]
 
 
@@ -68,7 +69,7 @@ def _inherited(draft: Draft, parents: list[str]) -> tuple[list[Rule], dict[str, 
     params: dict[str, Param] = {}
     for parent in parents:
         # The base already holds most files, and loading one takes a while.
-        holder = base if parent in _files(base) else shipped_policy(parent)
+        holder = base if parent in files_of(base) else shipped_policy(parent)
         module = next(module for module in [holder.module, *holder.module.ancestors] if module.name == parent)
         family = [*module.ancestors, module]
         rules |= {block_title(rule): rule for rule in holder.rules if rule.block.module in family}
@@ -86,7 +87,7 @@ def _around_base(draft: Draft) -> list[str]:
     def is_staged(parent: str) -> bool:
         return any(rule.kind == "filter" and "stage" in rule.block.entries for rule in _inherited(draft, [parent])[0])
 
-    in_base, wanted = _files(shipped_policy(draft.base)), filter_order(draft.policies)
+    in_base, wanted = files_of(shipped_policy(draft.base)), filter_order(draft.policies)
     filtering = [name for name in draft.policies if filter_order([name]) or is_staged(name)]
     for count in range(len(filtering) + 1):
         ahead = filtering[:count]
@@ -121,7 +122,7 @@ def policy_name(scheduler_name: str) -> str:
 def _extends(parents: list[str]) -> list[str]:
     lines: list[str] = []
     for parent in parents:
-        if lines and len(joined := f"{lines[-1]}, {parent}") <= LINE_WIDTH:
+        if lines and len(joined := f"{lines[-1]}, {parent}") <= _LINE_WIDTH:
             lines[-1] = joined
         else:
             lines.append(f"extends {parent}")
@@ -136,7 +137,7 @@ def _settings(draft: Draft, params: dict[str, Param]) -> Iterator[str]:
             continue
         name = param.definition.name if bare_names.count(param.definition.name) == 1 else qualified
         line = f"set {name} = {literal(value)}"
-        if len(line) > LINE_WIDTH and isinstance(value, list):
+        if len(line) > _LINE_WIDTH and isinstance(value, list):
             line = "\n".join([f"set {name} = [", *(f"  {literal(item)}," for item in value), "]"])
         yield line
 

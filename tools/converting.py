@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..core.diagnostics import Diagnostic, fail, quoted, suggest
 from ..core.files import STDIN, read_source
 from ..native.configs import translate
-from ..native.export_koordinator import NAME as SLO_CONTROLLER
 from ..native.exporting import TARGETS, Export, export
+from ..native.koordinator_config import NAME as SLO_CONTROLLER
 from .policies import load_profiles
 from .project import FILE_NAME, find_project
 

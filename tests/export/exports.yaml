@@ -149,6 +149,14 @@ the publish threshold stays a fraction:
     set publish_change = 0.2
   lines: ['"resourceDiffThreshold": 0.2']
 
+a pool's settings are in Koordinator's own units:
+  to: koordinator
+  policy: |
+    extends koord.colocation
+    set node_configs = [{selector: [], settings: {degradeTimeMinutes: 120, resourceDiffThreshold: 0.25}}]
+    set node_strategies = [{selector: [], settings: {cpuEvictPolicy: "evictByAllocatable"}}]
+  lines: ['"degradeTimeMinutes": 120', '"resourceDiffThreshold": 0.25', '"cpuEvictPolicy": "evictByAllocatable"']
+
 volcano's arguments and switches:
   to: volcano
   policy: |

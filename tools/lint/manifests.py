@@ -11,7 +11,7 @@ from ...cluster.reading import read_objects
 from ...cluster.workloads import Expander
 from ...core.diagnostics import Diagnostic, InputError, Source, Span
 from ...core.located import load_located
-from ...native.values import Value
+from ...native.values import Value, root_of
 from .files import File
 from .subjects import Manifest, items_of
 
@@ -19,8 +19,7 @@ from .subjects import Manifest, items_of
 def find_manifests(source: Source) -> list[Manifest]:
     """Raises InputError."""
     manifests = []
-    for document in load_located(source):
-        top = Value(document.value, (), document, lambda span: span, [])
+    for top in map(root_of, load_located(source)):
         for item in items_of(top["items"]) or items_of(top) or [top]:
             kind = str(item["kind"].raw or top["kind"].raw).removesuffix("List")
             if kind_named(kind, str(item["apiVersion"].raw or "")) in WORKLOADS:
