@@ -12,6 +12,7 @@ from ..core.diagnostics import Diagnostic, InputError, Source, fail, quoted
 from ..core.files import LARGEST_SOURCE, STDIN, decode, name_of, read_bytes, with_plain_newlines, write_atomically
 from ..dsl.document import is_policy_text
 from ..dsl.format import format_policy
+from .folders import files_under
 
 
 @dataclass(frozen=True)
@@ -78,5 +79,4 @@ def _format_file(path: str) -> FormattedFile:
 def _files(argument: str) -> list[str]:
     if argument == STDIN or not Path(argument).is_dir():
         return [argument]
-    found = (path for path in sorted(Path(argument).rglob("*.policy")) if path.is_file())
-    return [str(path) for path in found if not any(part.startswith(".") for part in path.relative_to(argument).parts)]
+    return [str(path) for path in files_under(argument, (".policy",))]

@@ -27,6 +27,7 @@ def read(name):
 
 def test_a_folder():
     others = {".hidden/b.policy": UNTIDY, "c.yaml": "extends:   kube.fit", "d.policy": '{"policy":   "d"}'}
+    others |= {"venv/pyvenv.cfg": "", "venv/e.policy": UNTIDY}
     for name, text in {"sub/a.policy": UNTIDY, **others}.items():
         write(name, text)
     result = run("fmt", ".", "c.yaml")

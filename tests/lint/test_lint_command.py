@@ -22,6 +22,8 @@ OTHERS = {
     "scaler.yaml": "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nspec: {ref: {kind: Deployment}}",
     "chart/Chart.yaml": "name: web",
     "chart/templates/pod.yaml": POD % "",
+    "venv/pyvenv.cfg": "",
+    "venv/shipped.policy": PACKS,
     "loose.yaml": "kind: Pod\nmetadata:\n  name: {{ .Values.name }}",
 }
 

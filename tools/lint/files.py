@@ -1,6 +1,5 @@
 """Which files to lint. A file that is named is taken at its word; one met in a folder has to look the part."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,10 +15,10 @@ from ...dsl.document import is_policy_text
 from ...native.koordinator_config import SLO_CONTROLLER
 from ...native.kube_config import KUBE_SCHEDULER
 from ...native.volcano_config import VOLCANO
+from ..folders import TEST_SUFFIXES, files_under
 from ..project import FILE_NAME
 
 _SUFFIXES = (".policy", ".yaml", ".yml", ".json", ".conf")
-_TESTS = (".test.yaml", ".test.yml")
 _KIND = r"""\bkind["']?\s*:\s*["']?({})\b"""
 _WORKLOAD = re.compile(_KIND.format("|".join(f"{kind.__name__}(List)?" for kind in WORKLOADS)))
 _NODE = re.compile(r"""^[ -]*["']?kind["']?\s*:\s*["']?Node(List)?\b|"kind":\s*"Node(List)?\"""", re.MULTILINE)
@@ -59,7 +58,7 @@ def find_files(arguments: Sequence[str]) -> Iterator[File]:
     seen = set()
     for argument in arguments:
         is_folder = argument != STDIN and Path(argument).is_dir()
-        for path in _within(Path(argument)) if is_folder else [Path(argument)]:
+        for path in files_under(argument, _SUFFIXES) if is_folder else [Path(argument)]:
             if (real := path.resolve()) in seen:
                 continue
             seen.add(real)
@@ -69,16 +68,8 @@ def find_files(arguments: Sequence[str]) -> Iterator[File]:
                 if is_folder and path.suffix != ".policy":
                     continue  # too large or not text, and so none of ours
                 raise
-            if path.name != FILE_NAME and not path.name.endswith(_TESTS):
+            if path.name != FILE_NAME and not path.name.endswith(TEST_SUFFIXES):
                 yield File(source, None if argument == STDIN else path, not is_folder)
-
-
-def _within(folder: Path) -> Iterator[Path]:
-    for root, folders, names in os.walk(folder):
-        left_out = {"node_modules", *(["templates"] if "Chart.yaml" in names else [])}
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in left_out)
-        paths = (Path(root, name) for name in sorted(names) if name.endswith(_SUFFIXES) and not name.startswith("."))
-        yield from filter(Path.is_file, paths)
 
 
 def _is_policy_document(source: Source) -> bool:

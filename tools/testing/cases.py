@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -12,17 +12,18 @@ from ...cluster.load import add_workloads
 from ...cluster.model import Pod, Snapshot
 from ...cluster.reading import Objects, read_objects
 from ...cluster.snapshot import build_snapshot
+from ...cluster.volcano import DEFAULT_QUEUE
 from ...core.diagnostics import Diagnostic, InputError, fail, quoted
 from ...core.files import read_source
 from ...core.times import parse_time
 from ...dsl import catalog
 from ...dsl.document import data_document
 from ...dsl.validation import checked
+from ..folders import TEST_SUFFIXES, files_under
 from ..policies import Profiles, load_file, load_profiles
 from .notation import cluster_drafts, incoming_drafts, objects_of
 from .places import Place, unknown
 
-SUFFIXES = (".test.yaml", ".test.yml")
 DEFAULT_NOW = parse_time("2026-01-01T00:00:00Z")
 
 
@@ -36,22 +37,17 @@ class Case:
 
 
 def find_files(paths: Sequence[str]) -> list[Path]:
-    found = [file for path in paths for file in (_files_in(path) if os.path.isdir(path) else [Path(path)])]
+    found: list[Path] = []
+    for path in paths:
+        found += files_under(path, TEST_SUFFIXES) if os.path.isdir(path) else [Path(path)]
     if not found:
         raise fail("usage", f"there are no tests in {quoted(paths)}", help="a test file's name ends in `.test.yaml`")
     return list({file.resolve(): file for file in found}.values())
 
 
-def _files_in(top: str) -> Iterator[Path]:
-    """A virtual environment holds the shipped tests, which are not the project's."""
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(f for f in folders if f[0] != "." and not Path(folder, f, "pyvenv.cfg").exists())
-        yield from (Path(folder, name) for name in sorted(names) if name.endswith(SUFFIXES) and name[0] != ".")
-
-
 def read_cases(path: Path) -> list[Place]:
     if path.suffix == ".policy":
-        mend = f"give its tests, as in `{path.with_suffix(SUFFIXES[0])}`, or their folder"
+        mend = f"give its tests, as in `{path.with_suffix(TEST_SUFFIXES[0])}`, or their folder"
         raise fail("usage", f"`{path}` is a policy, not a test file", help=mend)
     file = Place(checked(data_document(read_source(path), "`policy` and `cases`"), "test"))
     cases, names = list(file.parts("cases")), set()
@@ -166,5 +162,5 @@ def _verify(case: Place, snapshot: Snapshot) -> None:
         if (gang := pod.get("gang")) and gang.value not in gangs:
             raise unknown("gang", gang.value, gangs, gang.span)
     for gang in case.parts("gangs"):
-        if (queue := gang.get("queue")) and queue.value not in (queues := [*snapshot.queues, "default"]):
+        if (queue := gang.get("queue")) and queue.value not in (queues := [*snapshot.queues, DEFAULT_QUEUE]):
             raise unknown("queue", queue.value, queues, queue.span)
