@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
+from ..core.diagnostics import fail
 from .options import Format, Output, finish
 
 
 def rules(
-    name: Annotated[str | None, typer.Argument(help="A shipped policy, such as kube.fit.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A shipped policy, such as kube.fit.")] = None,
     params: Annotated[bool, typer.Option("--params", help="List its params, inherited ones too.")] = False,
     output: Output = Format.TEXT,
 ) -> None:
@@ -17,6 +18,10 @@ def rules(
     from ..tools import shipped
 
     if name is None:
+        if params:
+            raise fail(
+                "usage", "`--params` lists those of one policy", help="name it, as in `rules kube.default --params`"
+            )
         policies = shipped.list_shipped()
         finish(output, lambda: listings.shipped_lines(policies), lambda: documents.shipped_document(policies))
     contents = shipped.contents(name)

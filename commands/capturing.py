@@ -1,27 +1,26 @@
 """`snapshot` and `verify`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..core.diagnostics import fail
-from .options import Format, KubeContext, Live, Now, Output, PolicyName, Profile, Settings, Strict, finish, warn
+from .groups import input_options, takes
+from .options import Format, Output, Strict, cluster_option, finish, policy_option, warn
 
-Dumps = Annotated[
-    list[str] | None,
-    typer.Option("--cluster", "-c", metavar="PATH", help="A dump, a folder of them, or metrics. Repeatable."),
-]
+if TYPE_CHECKING:
+    from ..tools.inputs import Options
+
+_DUMPS = cluster_option("Default: the project's.")
+_READER = policy_option("The annotations that it reads are kept too. Default: the project's.")
 
 
+@takes("options", input_options, cluster=_DUMPS, policy=_READER, settings=None, profile=None, now=None, seed=None)
 def snapshot(
-    file: Annotated[str, typer.Argument(help="Where to write it: a name that ends in .json or .json.gz.")],
-    cluster: Dumps = None,
-    live: Live = False,
-    context: KubeContext = None,
-    policy: Annotated[
-        str | None,
-        typer.Option("--policy", "-p", metavar="POLICY", help="Also keep the annotations and labels that this reads."),
-    ] = None,
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Where to write it: a name that ends in .json or .json.gz.")
+    ],
+    options: "Options",
     anonymize: Annotated[bool, typer.Option("--anonymize", help="Replace names, keeping their order.")] = False,
     print_commands: Annotated[
         bool, typer.Option("--print-commands", help="Only print kubectl commands that write a plain dump.")
@@ -35,13 +34,13 @@ def snapshot(
 
     capturing.check_name(file)
     if print_commands:
-        if cluster or anonymize or output != Format.TEXT or file.lower().endswith(".gz"):
+        if options.clusters or anonymize or output != Format.TEXT or file.lower().endswith(".gz"):
             mend = "name a `.json` file, and leave out `-c`, `--anonymize` and `-o`"
             raise fail("usage", "`--print-commands` gives commands that write kubectl's own JSON", help=mend)
         print("# This dump holds whole objects, env values included. `schedpolicy snapshot -c` trims it.")
-        print("\n".join(plain_commands(file, context)))
+        print("\n".join(plain_commands(file, options.context)))
         return
-    options = inputs.with_project(inputs.Options(cluster or (), policy, live=live, context=context))
+    options = inputs.with_project(options)
     profiles = inputs.named_profiles(options)
     read, objects = inputs.read_cluster(options)
     captured = capturing.capture(read, objects, profiles.policies if profiles else (), anonymize)
@@ -52,17 +51,8 @@ def snapshot(
     )
 
 
-def verify(
-    cluster: Dumps = None,
-    live: Live = False,
-    context: KubeContext = None,
-    policy: PolicyName = None,
-    settings: Settings = None,
-    profile: Profile = None,
-    now: Now = None,
-    strict: Strict = False,
-    output: Output = Format.TEXT,
-) -> None:
+@takes("options", input_options, cluster=_DUMPS, seed=None)
+def verify(options: "Options", strict: Strict = False, output: Output = Format.TEXT) -> None:
     """Check the answers against what the real scheduler did."""
     from ..engine import verifying
     from ..report import capturing as report
@@ -70,9 +60,8 @@ def verify(
     from ..tools import inputs
     from ..tools.policies import SHIPPED_BY_SCHEDULER, default_profiles
 
-    options = inputs.Options(cluster or (), policy, settings or (), profile, now, live=live, context=context)
     options = inputs.with_project(options)
-    clock, profiles = inputs.parse_now(now), inputs.named_profiles(options)
+    clock, profiles = inputs.parse_now(options.now), inputs.named_profiles(options)
     read, _ = inputs.read_cluster(options)
     known = [pod for pod in read.pods if pod.scheduler_name in SHIPPED_BY_SCHEDULER]
     chosen = profiles or default_profiles(known, options.settings)

@@ -9,8 +9,10 @@ from .targets import Target
 
 
 def import_config(
-    config: Annotated[str, typer.Argument(help="A scheduler config, a ConfigMap that holds one, or -.")],
-    profile: Annotated[str | None, typer.Option(metavar="NAME", help="Which, if the config has several.")] = None,
+    config: Annotated[
+        str, typer.Argument(metavar="CONFIG", help="A scheduler config, a ConfigMap that holds one, or -.")
+    ],
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help="The profile, if the config has several.")] = None,
 ) -> None:
     """Print a scheduler's config as a policy."""
     from ..tools import converting
@@ -21,7 +23,9 @@ def import_config(
 
 
 def export_policy(
-    policy: Annotated[str, typer.Argument(help="A shipped name, a policy file, a scheduler config, or -.")],
+    policy: Annotated[
+        str, typer.Argument(metavar="POLICY", help="A shipped name, a policy file, a scheduler config, or -.")
+    ],
     target: Annotated[Target | None, typer.Option("--to", help="The scheduler. Default: the project's target.")] = None,
     settings: Settings = None,
     merge: Annotated[

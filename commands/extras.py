@@ -15,6 +15,10 @@ def require_dask() -> None:
     _require("`--dask`", "distributed", "dask", "'dask[distributed]'")
 
 
+def require_server() -> None:
+    _require("the language server", "pygls", "lsp", "'pygls>=2,<4'")
+
+
 def _require(feature: str, module: str, extra: str, requirement: str) -> None:
     if find_spec(module) is None:
         mend = f"install schedpolicy with its `{extra}` extra, or run `pip install {requirement}` in its environment"

@@ -1,17 +1,22 @@
 """`fmt` and `lsp`."""
 
 import sys
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from ..core.diagnostics import fail
+from .extras import require_server
 from .options import warn
 
 
 def fmt(
-    paths: Annotated[list[str], typer.Argument(help="Policies, folders of them, or - for standard input.")],
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="PATH", help="Policies, folders of them, or - for standard input. Default: this folder."
+        ),
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit with 1 if a file would change.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="As --check, and print the changes.")] = False,
 ) -> None:
@@ -20,7 +25,7 @@ def fmt(
     from ..report.terminal import printable
     from ..tools.formatting import format_paths
 
-    writes = not (check or diff)
+    paths, writes = paths or ["."], not (check or diff)
     if writes and STDIN in paths and len(paths) > 1:
         raise fail("usage", "`-` prints the formatted text, so it stands alone", help="format the files in another run")
     result = format_paths(paths, writes)
@@ -37,9 +42,7 @@ def fmt(
 
 def lsp() -> None:
     """Serve an editor over standard input and output."""
-    if find_spec("pygls") is None:
-        mend = "install schedpolicy with its `lsp` extra, or run `pip install 'pygls>=2,<4'` in its environment"
-        raise fail("missing-extra", "the language server needs `pygls`, which is not installed", help=mend)
+    require_server()
     from ..tools.lsp.server import serve
 
     serve()

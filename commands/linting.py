@@ -1,12 +1,18 @@
 """`lint`."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import KubeContext, Live, finish, warn
+from .groups import input_options, takes
+from .options import OUTPUT, cluster_option, finish, warn
 from .targets import Target
+
+if TYPE_CHECKING:
+    from ..tools.inputs import Options
+
+_TRIED_ON = cluster_option("Your filters and scores are also tried on it.")
 
 
 class LintFormat(StrEnum):
@@ -17,49 +23,41 @@ class LintFormat(StrEnum):
     JUNIT = "junit"
 
 
+@takes("options", input_options, cluster=_TRIED_ON, policy=None, settings=None, profile=None, now=None, seed=None)
 def lint(
-    paths: Annotated[list[str], typer.Argument(help="Policies, scheduler configs, workloads, or folders of them.")],
-    clusters: Annotated[
+    *,
+    paths: Annotated[
         list[str] | None,
-        typer.Option("--cluster", "-c", metavar="PATH", help="Also try filters and scores on this dump. Repeatable."),
+        typer.Argument(
+            metavar="PATH", help="Policies, scheduler configs, workloads, folders of them, or -. Default: this folder."
+        ),
     ] = None,
-    live: Live = False,
-    context: KubeContext = None,
+    options: "Options",
     pods: Annotated[
         list[str] | None,
-        typer.Option("--pod", metavar="POD", help="A workload to try them with. Repeatable. Default: the dump's pods."),
+        typer.Option("--pod", metavar="POD", help="A workload to try on the cluster. Repeatable. Default: its pods."),
     ] = None,
     target: Annotated[
         Target | None, typer.Option(help="Also report what this scheduler cannot run. Default: the project's.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Also exit with 1 on a warning.")] = False,
-    output: Annotated[LintFormat, typer.Option("--output", "-o", help="The form of the result.")] = LintFormat.TEXT,
+    output: Annotated[LintFormat, OUTPUT] = LintFormat.TEXT,
 ) -> None:
     """Find mistakes in policies, scheduler configs and workloads."""
     from importlib.metadata import version
 
     from ..report import ci, diagnostics, documents
-    from ..tools.inputs import Options
     from ..tools.lint import running
 
-    result = running.lint(
-        paths, Options(clusters or (), live=live, context=context), pods or (), target and target.value
-    )
+    result = running.lint(paths or ["."], options, pods or (), target and target.value)
     warn(result.warnings)
     found = result.diagnostics
-    failed = any(strict or each.severity == "error" for each in found)
-    if output == LintFormat.SARIF:
-        print(documents.as_text(ci.sarif_document(found, result.rules, version("schedpolicy"))))
-    elif output == LintFormat.GITHUB:
-        for line in ci.github_lines(found):
-            print(line)
-    elif output == LintFormat.JUNIT:
-        print(ci.junit_text(result.files, found, strict))
-    else:
-        finish(
-            output,
-            lambda: diagnostics.lint_lines(len(result.files), found, result.skipped),
-            lambda: documents.lint_document(found),
-            failed,
-        )
-    raise typer.Exit(int(failed))
+    finish(
+        output,
+        lambda: diagnostics.lint_lines(len(result.files), found, result.skipped),
+        lambda: documents.lint_document(found),
+        failed=any(strict or each.severity == "error" for each in found),
+        sarif=lambda: documents.as_text(ci.sarif_document(found, result.rules, version("schedpolicy"))),
+        github=lambda: "\n".join(ci.github_lines(found)),
+        junit=lambda: ci.junit_text(result.files, found, strict),
+    )

@@ -11,6 +11,8 @@ from ..core.diagnostics import Diagnostic
 if TYPE_CHECKING:
     from rich.text import Text
 
+MOST_SEEDS = 1000
+
 
 class Format(StrEnum):
     TEXT = "text"
@@ -24,39 +26,33 @@ def complete_policy(incomplete: str) -> list[str]:
     return [name for name in shipped() if name.startswith(incomplete)]
 
 
-Clusters = Annotated[
+def cluster_option(more: str) -> Any:
+    return typer.Option(
+        "--cluster", "-c", metavar="PATH", help=f"A dump, a folder or archive of them, or metrics. Repeatable. {more}"
+    )
+
+
+def policy_option(more: str) -> Any:
+    meaning = f"A shipped name, a policy file or a scheduler config. {more}"
+    return typer.Option("--policy", "-p", metavar="POLICY", autocompletion=complete_policy, help=meaning)
+
+
+def seeds_option(meaning: str) -> Any:
+    return typer.Option(metavar="N", min=1, max=MOST_SEEDS, help=f"{meaning}, counting up from --seed.")
+
+
+OUTPUT = typer.Option("--output", "-o", help="The form of the result.")
+Output = Annotated[Format, OUTPUT]
+Workloads = Annotated[
     list[str] | None,
-    typer.Option(
-        "--cluster",
-        "-c",
-        metavar="PATH",
-        help="A dump, a folder of them, or metrics. Repeatable. Default: the project's, else a built-in sample.",
-    ),
-]
-Live = Annotated[bool, typer.Option("--live", help="Read the cluster through your kubectl, and change nothing.")]
-KubeContext = Annotated[
-    str | None, typer.Option("--context", metavar="NAME", help="The kubectl context to read. Implies --live.")
-]
-PolicyName = Annotated[
-    str | None,
-    typer.Option(
-        "--policy",
-        "-p",
-        metavar="POLICY",
-        autocompletion=complete_policy,
-        help="A shipped name, a policy file or a scheduler config. "
-        "Default: the project's, else the shipped one for the pod's scheduler.",
+    typer.Argument(
+        metavar="WORKLOAD",
+        help="Manifests, folders of them, - or namespace/name. Default: the cluster's pending pods.",
     ),
 ]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a param. Repeatable.")]
-Profile = Annotated[str | None, typer.Option(metavar="NAME", help="Use this profile of the config for every pod.")]
-Now = Annotated[
-    str | None, typer.Option(metavar="TIME", help="The clock, in RFC 3339. Default: the snapshot's newest observation.")
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="Fixes what is random.")]
 NodeName = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Show this node's arithmetic.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Also exit with 1 on a warning, or on something not evaluated.")]
-Output = Annotated[Format, typer.Option("--output", "-o", help="The form of the result.")]
 
 
 def warn(diagnostics: Sequence[Diagnostic]) -> None:
@@ -68,14 +64,21 @@ def warn(diagnostics: Sequence[Diagnostic]) -> None:
 
 
 def finish(
-    output: str, text: Callable[[], Iterable["Text"]], document: Callable[[], dict[str, Any]], failed: bool = False
+    output: str,
+    text: Callable[[], Iterable["Text"]],
+    document: Callable[[], dict[str, Any]],
+    failed: bool = False,
+    **others: Callable[[], str],
 ) -> NoReturn:
-    if output == Format.JSON:
-        from ..report.documents import as_text
-
-        print(as_text(document()))
-    else:
+    """Only the form that was asked for is made. `others` are a command's further forms, by name."""
+    if output == Format.TEXT:
         from ..report.terminal import show
 
         show(text())
-    raise typer.Exit(1 if failed else 0)
+    elif output == Format.JSON:
+        from ..report.documents import as_text
+
+        print(as_text(document()))
+    elif printed := others[output]():
+        print(printed.removesuffix("\n"))
+    raise typer.Exit(int(failed))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..core.diagnostics import fail
-from .options import Format, Output, finish, warn
+from .options import OUTPUT, Format, Output, finish, warn
 
 
 class ResultFormat(StrEnum):
@@ -18,7 +18,8 @@ class ResultFormat(StrEnum):
 
 def test(
     paths: Annotated[
-        list[str] | None, typer.Argument(help="Files named *.test.yaml, or folders of them. Default: this folder.")
+        list[str] | None,
+        typer.Argument(metavar="PATH", help="Files named *.test.yaml, or folders of them. Default: this folder."),
     ] = None,
     coverage: Annotated[
         bool, typer.Option("--coverage", help="List the rules and branches that no case reached.")
@@ -26,7 +27,7 @@ def test(
     min_coverage: Annotated[
         str | None, typer.Option(metavar="PERCENT", help="As --coverage, and exit with 1 if less is reached.")
     ] = None,
-    output: Annotated[ResultFormat, typer.Option("--output", "-o", help="The form of the result.")] = ResultFormat.TEXT,
+    output: Annotated[ResultFormat, OUTPUT] = ResultFormat.TEXT,
 ) -> None:
     """Run policy tests."""
     from ..report import terminal, testing
@@ -34,15 +35,19 @@ def test(
 
     run = run_tests(paths or ["."], _percentage(min_coverage) if min_coverage is not None else 0 if coverage else None)
     warn(run.warnings)
-    failed = bool(run.failed or (run.coverage and not run.coverage.is_enough))
-    if output == ResultFormat.JUNIT:
-        print(testing.run_junit(run))
-        raise typer.Exit(int(failed))
-    finish(output, lambda: testing.run_lines(run, terminal.width()), lambda: testing.run_document(run), failed)
+    finish(
+        output,
+        lambda: testing.run_lines(run, terminal.width()),
+        lambda: testing.run_document(run),
+        failed=bool(run.failed or (run.coverage and not run.coverage.is_enough)),
+        junit=lambda: testing.run_junit(run),
+    )
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(help="It is made if need be.")] = Path(),
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="Where to start it. It is made if need be.")
+    ] = Path(),
     install_from: Annotated[
         str | None,
         typer.Option(
@@ -53,17 +58,16 @@ def init(
     output: Output = Format.TEXT,
 ) -> None:
     """Start a project. It has settings, a policy, its test and a GitHub workflow."""
-    from ..report.documents import lint_document
+    from ..report.documents import diagnostics_json
     from ..report.terminal import line
     from ..tools.scaffolding import scaffold
 
     made = scaffold(folder, install_from)
     warn(made.warnings)
-    warnings = lint_document(made.warnings)["diagnostics"]
     finish(
         output,
         lambda: [*(line(f"wrote {file}") for file in made.files), line(f"CI installs from {made.install_from}")],
-        lambda: {"files": made.files, "install_from": made.install_from, "warnings": warnings},
+        lambda: {"files": made.files, "install_from": made.install_from, "warnings": diagnostics_json(made.warnings)},
     )
 
 

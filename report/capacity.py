@@ -8,7 +8,7 @@ from rich.text import Text
 from ..dsl.display import show_in
 from ..engine.results import Capacities, NodeCapacity, Shedding
 from .explanation import note_lines
-from .terminal import Part, counted, fitted, line, some, table
+from .terminal import Part, counted, fitted, heading, left_out, line, some, table
 from .workings import working_lines
 
 MOST_NODES, MOST_EVICTING, MOST_CANDIDATES = 12, 8, 12
@@ -24,8 +24,7 @@ def _lines(result: Capacities, source: str, width: int) -> Iterator[Text]:
         {shed.pod for node in evicting for each in node.evictions for shed in each.candidates if shed.evicted}
     )
     headline = f"{counted(len(result.nodes), 'node')}, {counted(victims, 'pod')} to evict"
-    facts = " · ".join(filter(None, [f"policy {result.policy}", source]))
-    yield line((headline, "bold red" if victims else "bold"), "    ", (facts, "dim"))
+    yield from heading((headline, "bold red" if victims else "bold"), [f"policy {result.policy}", source], width)
     yield from note_lines(
         [n for n in result.notes if result.shown_node is None or n.node in (None, result.shown_node)], width
     )
@@ -37,8 +36,7 @@ def _lines(result: Capacities, source: str, width: int) -> Iterator[Text]:
     shown = sorted(result.nodes, key=lambda node: (not node.evictions, -_drift(node)))[:MOST_NODES]
     shown = shown if len(result.nodes) > MOST_NODES else result.nodes
     yield from _figures(result, shown, width)
-    if len(result.nodes) > len(shown):
-        yield line(f"  and {counted(len(result.nodes) - len(shown), 'more node')}, which -o json lists")
+    yield from left_out(len(result.nodes), MOST_NODES, "node")
     if evicting:
         yield line()
     for node in evicting[:MOST_EVICTING]:
@@ -76,14 +74,14 @@ def _column(result: Capacities, name: str, nodes: list[NodeCapacity]) -> list[Pa
         return absent if value is None else show_in(value, result.units[name])
 
     cells: list[list[Part]] = [[shown(node.capacity[name], "withdrawn")] for node in nodes]
-    heading: list[Part] = [("computed", "dim")]
+    titles: list[Part] = [("computed", "dim")]
     if any(node.published[name] is not None for node in result.nodes):
-        heading.append(("published", "dim"))
+        titles.append(("published", "dim"))
         for row, node in zip(cells, nodes, strict=True):
             row.append(
                 (shown(node.published[name], "-"), "" if node.published[name] == node.capacity[name] else "yellow")
             )
-    return [(name.removeprefix("kubernetes.io/"), "bold"), *table([heading, *cells], "")]
+    return [(name.removeprefix("kubernetes.io/"), "bold"), *table([titles, *cells], "")]
 
 
 def _firing(shedding: Shedding) -> Text:

@@ -9,8 +9,9 @@ from rich.text import Text
 
 from ..core.diagnostics import Diagnostic
 from ..engine.verifying import AGREE, DIFFER, NOT_EVALUATED, Verdict, Verification
-from .documents import Json, lint_document
-from .terminal import counted, fitted, line, shortened, some, table
+from .documents import Json, diagnostics_json
+from .explanation import policy_fact
+from .terminal import counted, fitted, heading, left_out, line, shortened, some, table
 
 if TYPE_CHECKING:
     from ..tools.capturing import Capture
@@ -33,20 +34,19 @@ def capture_document(captured: "Capture", file: str, warnings: Sequence[Diagnost
         "objects": captured.counts,
         "annotations": captured.annotations,
         "readable": captured.readable,
-        "warnings": lint_document(warnings)["diagnostics"],
+        "warnings": diagnostics_json(warnings),
     }
 
 
 def verification_lines(result: Verification, source: str, width: int) -> Iterator[Text]:
-    return fitted(_verification(result, source), width)
+    return fitted(_verification(result, source, width), width)
 
 
-def _verification(result: Verification, source: str) -> Iterator[Text]:
+def _verification(result: Verification, source: str, width: int) -> Iterator[Text]:
     total = result.pending + result.bound
     style = "bold red" if total[DIFFER] else "bold green" if total[AGREE] else "bold yellow"
-    facts = " · ".join(filter(None, [*(f"policy {name}" for name in result.policies), source]))
     answer = f"{total[AGREE]:,} agree, {total[DIFFER]:,} differ, {total[NOT_EVALUATED]:,} not evaluated"
-    yield line((answer, style), "    ", (facts, "dim"))
+    yield from heading((answer, style), [policy_fact(result.policies), source], width)
     yield line()
     tallies = {"pending": result.pending, "bound": result.bound}
     rows = [[name, *(f"{tally[verdict]:,}" for verdict in _VERDICTS)] for name, tally in tallies.items()]
@@ -55,14 +55,12 @@ def _verification(result: Verification, source: str) -> Iterator[Text]:
     for each in differing[:MOST_SHOWN]:
         yield line()
         yield from _difference(each)
-    if len(differing) > MOST_SHOWN:
-        yield line(f"  and {len(differing) - MOST_SHOWN:,} more, which -o json lists")
+    yield from left_out(len(differing), MOST_SHOWN)
     yield line()
     reasons = Counter(each.reason for each in result.verdicts if each.verdict == NOT_EVALUATED)
     for reason, count in reasons.most_common(MOST_SHOWN):
         yield line("  ", ("not evaluated: ", "yellow"), f"{counted(count, 'pod')}: {reason}")
-    if len(reasons) > MOST_SHOWN:
-        yield line(f"  and {counted(len(reasons) - MOST_SHOWN, 'more reason')}, which -o json lists")
+    yield from left_out(len(reasons), MOST_SHOWN, "reason")
     if result.pending[DIFFER]:
         yield line(("  A message dates from the scheduler's last attempt, and the cluster may have changed.", "dim"))
     if result.compared_rules:
@@ -89,5 +87,5 @@ def verification_document(result: Verification, warnings: Sequence[Diagnostic]) 
         "compared_rules": result.compared_rules,
         "other_rules": result.other_rules,
         "pods": [asdict(each) for each in result.verdicts if each.node is None or each.verdict != AGREE],
-        "warnings": lint_document(warnings)["diagnostics"],
+        "warnings": diagnostics_json(warnings),
     }

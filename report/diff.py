@@ -9,12 +9,12 @@ from rich.text import Text
 
 from ..core.diagnostics import Diagnostic
 from ..engine.packing import Packing
-from ..engine.results import Note
+from ..engine.results import Note, Placement
 from .documents import Json, diagnostics_json, notes_json
-from .explanation import note_lines
+from .explanation import note_lines, sampled_line
 from .packing import packing_lines
-from .simulation import SAMPLED
-from .terminal import Part, counted, fitted, line, table
+from .simulation import NONE_PENDING
+from .terminal import Part, counted, fitted, heading, left_out, line, some, table
 
 if TYPE_CHECKING:
     from ..tools.diffing import Diff
@@ -26,10 +26,27 @@ _FIGURES = ("placed", "unplaced", "evicted", "nodes_used", "nodes_examined")
 def headline(diff: "Diff") -> str:
     counts, total = diff.counts, len(diff.changed.placements)
     if not total:
-        return "no pod is pending: name a workload, or add --repack"
+        return NONE_PENDING
     parts = {"moved": counts.moved, "no longer fit": counts.no_longer_fit, "newly fit": counts.newly_fit}
     told = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
-    return f"{counts.changed:,} of {counted(total, 'pod')} changed" + (f": {told}" if told else "")
+    text = f"{counts.changed:,} of {counted(total, 'pod')} changed"
+    if same := same_node(diff):
+        return f"{text} node{f' ({told})' * bool(told)}, and {len(same):,} changed outcome"
+    return text + f": {told}" * bool(told)
+
+
+def same_node(diff: "Diff") -> list[tuple[Placement, Placement]]:
+    """Both placements of each pod that gets one node in two ways, such as by binding and by waiting."""
+    base = {each.pod: each for each in diff.base.placements}
+    pairs = ((base[new.pod], new) for new in diff.changed.placements if new.node and new.node == base[new.pod].node)
+    return [(old, new) for old, new in pairs if old.outcome != new.outcome or set(old.victims) != set(new.victims)]
+
+
+def same_node_rows(diff: "Diff") -> list[list[str]]:
+    def outcome(placement: Placement) -> str:
+        return f"{placement.outcome} {some(placement.victims)}".rstrip()
+
+    return [[new.pod, new.node or "", outcome(old), outcome(new)] for old, new in same_node(diff)]
 
 
 def policy_names(diff: "Diff") -> str:
@@ -77,12 +94,12 @@ def diff_lines(diff: "Diff", source: str, failed_on: str | None, width: int) -> 
 
 def _sections(diff: "Diff", source: str, failed_on: str | None, width: int) -> Iterator[Text]:
     style = "bold red" if diff.counts.no_longer_fit else "bold"
-    yield line((headline(diff), style), "    ", (" · ".join(filter(None, (policy_names(diff), source))), "dim"))
+    yield from heading((headline(diff), style), [policy_names(diff), source], width)
     if failed_on:
         yield line("  ", ("failed", "bold red"), f": {failed_on}")
     yield from note_lines(all_notes(diff), width)
     if is_sampled(diff):
-        yield line("  ", ("sampled", "yellow"), f": {SAMPLED}")
+        yield sampled_line()
     yield line()
     headings: list[Part] = ["", ("base", "dim"), ("new", "dim")]
     yield from table([headings, *summary_rows(diff)], right=[1, 2, 3])
@@ -93,10 +110,23 @@ def _sections(diff: "Diff", source: str, failed_on: str | None, width: int) -> I
         headings = [("pods", "dim"), ("changed by", "dim")]
         yield from table([headings, *cause_rows(diff)], right=[0])
         yield line()
-        rows = change_rows(diff, MOST_CHANGES)
-        yield from table([(pod, "cyan"), f"{old} → {new}", cause, (why, "dim")] for pod, old, new, cause, why in rows)
-    if len(diff.changes) > MOST_CHANGES:
-        yield line((f"  and {len(diff.changes) - MOST_CHANGES:,} more, which -o json lists", "dim"))
+        yield from _changes(change_rows(diff, MOST_CHANGES), width)
+        yield from left_out(len(diff.changes), MOST_CHANGES)
+    if same := same_node_rows(diff):
+        yield line()
+        yield from table([[(title, "dim") for title in ("", "stays on", "base", "new")], *same[:MOST_CHANGES]])
+        yield from left_out(len(same), MOST_CHANGES)
+
+
+def _changes(rows: list[list[str]], width: int) -> Iterator[Text]:
+    """If one detail has no room beside its change, all go below theirs."""
+    changes = table([(pod, "cyan"), f"{old} → {new}", cause] for pod, old, new, cause, _ in rows)
+    beside = table(([change, (row[-1], "dim")] for change, row in zip(changes, rows, strict=True)), "")
+    if all(text.cell_len <= width for text in beside):
+        yield from beside
+        return
+    for change, row in zip(changes, rows, strict=True):
+        yield from (change, line("    ", (row[-1], "dim")))
 
 
 def diff_document(diff: "Diff", failed_on: str | None, warnings: Sequence[Diagnostic]) -> Json:
@@ -111,12 +141,24 @@ def diff_document(diff: "Diff", failed_on: str | None, warnings: Sequence[Diagno
         }
         for c in diff.changes
     ]
+    outcomes = [
+        {
+            "pod": new.pod,
+            "node": new.node,
+            "base_outcome": old.outcome,
+            "outcome": new.outcome,
+            "base_victims": old.victims,
+            "victims": new.victims,
+        }
+        for old, new in same_node(diff)
+    ]
     repacks = {"base_repack": diff.base_packing, "repack": diff.packing}
     return {
         "base": asdict(diff.base.summary),
         "summary": asdict(diff.changed.summary),
         "counts": asdict(diff.counts),
         "changes": changes,
+        "outcome_changes": outcomes,
         "failed": failed_on is not None,
         "base_policies": diff.base.policies,
         "policies": diff.changed.policies,

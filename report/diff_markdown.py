@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ..core.diagnostics import Diagnostic
 from . import diff as shared
+from .explanation import SAMPLED
 from .packing import packing_remarks, packing_rows
-from .simulation import SAMPLED
 from .terminal import printable, shortened
 
 if TYPE_CHECKING:
@@ -46,6 +46,10 @@ def _blocks(
         yield _table(["pod", "base", "new", "changed by", "detail"], (map(_cell, row) for row in changes))
     if len(diff.changes) > MOST_CHANGES:
         yield f"And {len(diff.changes) - MOST_CHANGES:,} more, which `-o json` lists."
+    if same := shared.same_node_rows(diff):
+        yield _table(["pod", "stays on", "base", "new"], (map(_cell, row) for row in same[:MOST_CAUSES]))
+    if len(same) > MOST_CAUSES:
+        yield f"And {len(same) - MOST_CAUSES:,} more, which `-o json` lists."
     fence, shown = _fence(command, 3), "\n".join(map(printable, command.split("\n")))
     yield f"To reproduce:\n\n{fence}sh\n{shown}\n{fence}"
 

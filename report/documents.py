@@ -126,9 +126,9 @@ def diagnostics_json(diagnostics: Sequence[Diagnostic]) -> list[Json]:
     ]
 
 
-def evaluation_document(evaluation: "Evaluation") -> Json:
+def evaluation_document(evaluation: "Evaluation", warnings: Sequence[Diagnostic]) -> Json:
     results = [{"node": r.node, "value": r.value, "error": r.shown if r.failed else None} for r in evaluation.results]
-    return {"type": evaluation.type, "results": results}
+    return {"type": evaluation.type, "results": results, "warnings": diagnostics_json(warnings)}
 
 
 def shipped_document(policies: Sequence["Shipped"]) -> Json:

@@ -10,11 +10,12 @@ from ..core.quantities import show_number
 from ..core.times import show_time
 from ..engine.results import Explanation, Lead, Note, PreemptionResult, Rejection, Sample, TierResult
 from .fixes import fix_lines
-from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
+from .terminal import Part, counted, fitted, heading, left_out, line, shortened, some, table, wrapped
 from .workings import workings_lines
 
 MOST_IN_FULL, MOST_IN_BRIEF, MOST_RANKED, MOST_REJECTIONS, MOST_NOTES = 2, 6, 4, 8, 3
 BAR = 8
+SAMPLED = "not every node was examined; a live scheduler's start is unknown"
 _NOT_BOUND = {"pipeline": "pipelined", "hold": "held but not bound"}
 _NOTE_HEADINGS = {
     "not_evaluated": ("not evaluated: ", "yellow"),
@@ -26,16 +27,16 @@ _NOTE_HEADINGS = {
 
 def context(now: int, is_sample: bool) -> str:
     """Where the facts came from."""
-    return (
-        "built-in sample cluster"
-        if is_sample
-        else f"snapshot of {show_time(now)[:16].replace('T', ' ')}"
-        if now
-        else ""
-    )
+    if is_sample:
+        return "built-in sample cluster"
+    return f"snapshot of {show_time(now)[:16].replace('T', ' ')}" if now else ""
 
 
-def explanations_lines(decisions: Sequence[Explanation], source: str, width: int) -> Iterator[Text]:
+def policy_fact(names: Sequence[str]) -> str:
+    return f"policy {', '.join(names)}" if names else ""
+
+
+def explanations_lines(decisions: Sequence[Explanation], source: str, width: int, is_filtered: bool) -> Iterator[Text]:
     """The first decision and the first failure in full, and a line or so for the rest."""
     in_full = [decision for decision in decisions if decision.nodes is not None]
     if any(decision.node is None and not decision.undone_from for decision in in_full):
@@ -46,7 +47,7 @@ def explanations_lines(decisions: Sequence[Explanation], source: str, width: int
     for index, decision in enumerate(shown):
         if index or len(decisions) > 1:
             yield line()
-        yield from explanation_lines(decision, source, width)
+        yield from explanation_lines(decision, source, width, is_filtered)
 
 
 def _overview(decisions: Sequence[Explanation], width: int) -> Iterator[Text]:
@@ -77,12 +78,12 @@ def whereabouts(nodes: Iterable[str | None]) -> Iterator[Text]:
         yield line(f"  on {some(shares, MOST_IN_BRIEF)}")
 
 
-def explanation_lines(decision: Explanation, source: str, width: int) -> Iterator[Text]:
-    return fitted(_sections(decision, source, width), width)
+def explanation_lines(decision: Explanation, source: str, width: int, is_filtered: bool = True) -> Iterator[Text]:
+    return fitted(_sections(decision, source, width, is_filtered), width)
 
 
-def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
-    yield from _headline(decision, source, width)
+def _sections(decision: Explanation, source: str, width: int, is_filtered: bool) -> Iterator[Text]:
+    yield from _headline(decision, source, width, is_filtered)
     yield from _certainty(decision, width)
     yield from _beside_the_scheduler(decision)
     if decision.workings:
@@ -90,7 +91,7 @@ def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
         if lead and decision.workings.node.total is not None and (decision.tied == 1 or lead.margin):
             yield line("  ", _lead(lead))
         yield line()
-        yield from list(workings_lines(decision.workings, width))[:-1]
+        yield from list(workings_lines(decision.workings, width, is_filtered))[:-1]
         yield from fix_lines(decision.fixes or (), names_nodes=False)
         if preemption := list(_preemption_on(decision, decision.workings.node.name)):
             yield line()
@@ -108,7 +109,7 @@ def _sections(decision: Explanation, source: str, width: int) -> Iterator[Text]:
         yield line((f"  More: --node {shlex.quote(more)}", "dim"))
 
 
-def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
+def _headline(decision: Explanation, source: str, width: int, is_filtered: bool) -> Iterator[Text]:
     statuses = Counter(node.status for node in decision.nodes or ())
     answer: list[Part] = [
         (decision.pod, "bold"),
@@ -121,12 +122,8 @@ def _headline(decision: Explanation, source: str, width: int) -> Iterator[Text]:
         answer.append(f", {_NOT_BOUND[decision.outcome]}")
     examined = statuses.total() - statuses["unexamined"]
     nodes = f"{examined:,} examined nodes" if statuses["unexamined"] else counted(examined, "node")
-    facts = " · ".join(filter(None, [f"{statuses['feasible']:,} of {nodes} fit", f"policy {decision.policy}", source]))
-    if line(*answer).cell_len + 4 + len(facts) <= width:
-        yield line(*answer, "    ", (facts, "dim"))
-    else:
-        yield line(*answer)
-        yield line("  ", (facts, "dim"))
+    fit = f"{statuses['feasible']:,} of {nodes} fit" if is_filtered else f"{nodes}, not filtered"
+    return heading(line(*answer), [fit, f"policy {decision.policy}", source], width)
 
 
 def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
@@ -168,21 +165,25 @@ def _tiers(tiers: TierResult) -> Iterator[Text]:
 
 
 def _sample(sample: Sample, size: int) -> Iterator[Text]:
-    heading = (f"sampled {sample.examined:,} of {size:,} nodes", "yellow")
-    yield line("  ", heading, f" from position {sample.start}; a live scheduler's start is unknown")
+    sampled = (f"sampled {sample.examined:,} of {size:,} nodes", "yellow")
+    yield line("  ", sampled, f" from position {sample.start}; a live scheduler's start is unknown")
     if sample.better_nodes:
         yield line(f"  better but unscored: {some(sample.better_nodes)} (--set sample=100% scores all)")
 
 
+def sampled_line(where: str = "") -> Text:
+    return line("  ", ("sampled", "yellow"), f"{where}: {SAMPLED}")
+
+
 def note_lines(notes: Sequence[Note], width: int) -> Iterator[Text]:
-    for level, heading in _NOTE_HEADINGS.items():
+    for level, opening in _NOTE_HEADINGS.items():
         nodes_by_text: dict[str, list[str]] = {}
         for note in dict.fromkeys(note for note in notes if note.level == level):
             nodes_by_text.setdefault(note.text, []).extend([note.node] if note.node else [])
         for text, nodes in list(nodes_by_text.items())[:MOST_NOTES]:
-            yield line("  ", heading, shortened(f"{some(nodes)}: {text}" if nodes else text, 3 * width))
+            yield line("  ", opening, shortened(f"{some(nodes)}: {text}" if nodes else text, 3 * width))
         if len(nodes_by_text) > MOST_NOTES:
-            yield line("  ", heading, f"{len(nodes_by_text) - MOST_NOTES:,} more, which -o json lists")
+            yield line("  ", opening, f"{len(nodes_by_text) - MOST_NOTES:,} more, which -o json lists")
 
 
 def _ranking(decision: Explanation, width: int) -> Iterator[Text]:
@@ -295,8 +296,7 @@ def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
         under = line(" " * (len(f"{shown[0].count:,}") + 8))
         lines = [part for text in table(joined, "    ", right=[0]) for part in wrapped(text, width, under)]
     yield from lines
-    if len(ordered) > MOST_REJECTIONS:
-        yield line(f"    and {counted(len(ordered) - MOST_REJECTIONS, 'more reason')}, which -o json lists")
+    yield from left_out(len(ordered), MOST_REJECTIONS, "reason", "    ")
     is_shown = decision.scheduler_message or (decision.message or "") in (decision.cause or "")
     if decision.message and decision.node is None and not is_shown:
         yield line()

@@ -10,8 +10,8 @@ from ..core.quantities import show_number
 from ..core.times import show_duration, show_time
 from ..engine.replay_results import Replay
 from .documents import Json, diagnostics_json, notes_json
-from .explanation import note_lines
-from .terminal import counted, fitted, line, shortened, some, table
+from .explanation import note_lines, policy_fact
+from .terminal import counted, fitted, heading, left_out, line, shortened, some, table
 
 MOST_ROWS = 10
 
@@ -32,9 +32,8 @@ def _sections(replay: Replay, source: str, width: int) -> Iterator[Text]:
         f"{summary.placed:,} of {counted(len(replay.pods), 'pod')} placed, {summary.evictions:,} evicted, "
         f"{summary.preemptions:,} preempted in {show_duration(summary.seconds)}"
     )
-    facts = [f"policy {', '.join(replay.policies)}" if replay.policies else "", source]
     style = "bold red" if summary.unplaced or replay.evictions else "bold green"
-    yield line((headline, style), "    ", (" · ".join(filter(None, facts)), "dim"))
+    yield from heading((headline, style), [policy_fact(replay.policies), source], width)
     yield from note_lines(replay.notes, width)
     yield line()
     waits = f"mean {show_number(summary.mean_wait_seconds, 1)}s, longest {show_duration(summary.max_wait_seconds)}"
@@ -62,5 +61,4 @@ def _listed(rows: Sequence[Sequence[str]]) -> Iterator[Text]:
     if rows:
         yield line()
         yield from table(rows[:MOST_ROWS])
-    if len(rows) > MOST_ROWS:
-        yield line(f"  {len(rows) - MOST_ROWS:,} more, which -o json lists")
+    yield from left_out(len(rows), MOST_ROWS)

@@ -12,13 +12,13 @@ from rich.text import Text
 from ..core.quantities import show_amount
 from ..engine.packing import Packing
 from ..engine.results import Allocation, Simulation, Summary
-from .explanation import explanation_lines, note_lines, whereabouts
+from .explanation import explanation_lines, note_lines, policy_fact, sampled_line, whereabouts
 from .packing import packing_lines
-from .terminal import Part, counted, fitted, line, shortened, some, table, wrapped
+from .terminal import Part, counted, fitted, heading, left_out, line, shortened, some, table, wrapped
 
 MOST_REASONS, MOST_RESOURCES = 6, 6
 QUIET_SECONDS = 1
-SAMPLED = "not every node was examined; a live scheduler's start is unknown"
+NONE_PENDING = "no pod is pending: name a workload, or add --repack"
 _HEIGHTS = "·▁▂▃▄▅▆▇█"
 T = TypeVar("T")
 
@@ -46,19 +46,19 @@ def _sections(simulation: Simulation, source: str, width: int, packing: Packing 
         f"{summary.placed:,} of {counted(summary.placed + summary.unplaced, 'pod')} placed",
         "bold red" if summary.unplaced else "bold green",
     )
-    facts = [f"policy {', '.join(simulation.policies)}" if simulation.policies else "no pod is pending", source]
-    yield line(placed, "    ", (" · ".join(filter(None, facts)), "dim"))
+    answer = placed if simulation.placements else (NONE_PENDING, "bold")
+    yield from heading(answer, [policy_fact(simulation.policies), source], width)
     yield from whereabouts(each.node for each in simulation.placements)
     yield from note_lines(simulation.notes, width)
     # A pod that is pinned or nominated to a node examines just that one, which is no sample.
     if any(each.sampled for each in simulation.placements):
-        yield line("  ", ("sampled", "yellow"), f": {SAMPLED}")
+        yield sampled_line()
     if packing:
         yield from packing_lines({"repacked": packing})
     yield line()
     yield from _figures(simulation)
     yield line()
-    yield from allocation_lines(summary)
+    yield from _allocation(summary)
     yield from _unplaced(summary, width)
     if simulation.explanation:
         yield line()
@@ -87,7 +87,7 @@ def _figures(simulation: Simulation) -> list[Text]:
     return table(rows, right=[1])
 
 
-def allocation_lines(summary: Summary) -> list[Text]:
+def _allocation(summary: Summary) -> list[Text]:
     rows: list[list[Part]] = [["", ("requested", "dim"), "", ("nodes by fullness, 0 to 100%", "dim")]]
     for name, each in list(summary.allocation.items())[:MOST_RESOURCES]:
         share = f"{each.requested / each.allocatable:.0%}" if each.allocatable else "-"
@@ -109,8 +109,7 @@ def _unplaced(summary: Summary, width: int) -> Iterator[Text]:
     for reason, pods in groups[:MOST_REASONS]:
         yield from wrapped(line(f"  {len(pods):>6,}  ", shortened(reason, 2 * width)), width, under)
         yield line(under, (some(pods), "cyan"))
-    if len(groups) > MOST_REASONS:
-        yield line(f"    and {counted(len(groups) - MOST_REASONS, 'more group')}, which -o json lists")
+    yield from left_out(len(groups), MOST_REASONS, "group", "    ")
     if groups:
         yield line()
         yield line((f"  More: --explain {groups[0][1][0]}", "dim"))

@@ -11,9 +11,8 @@ from rich.text import Text
 
 from ..core.diagnostics import Diagnostic
 from .documents import Json, diagnostics_json, notes_json
-from .explanation import note_lines
-from .simulation import SAMPLED
-from .terminal import Part, counted, fitted, line, printable, shortened, table
+from .explanation import note_lines, policy_fact, sampled_line
+from .terminal import Part, counted, fitted, heading, left_out, line, printable, shortened, table
 
 if TYPE_CHECKING:
     from ..tools.sweep.running import Run, Sweep
@@ -55,15 +54,16 @@ def sweep_lines(sweep: "Sweep", source: str, width: int) -> Iterator[Text]:
 def _heading(sweep: "Sweep", source: str, width: int) -> Iterator[Text]:
     failed, runs = len(sweep.failed), counted(len(sweep.runs), "run")
     verdict = (f"{failed:,} of {runs} failed", "bold red") if failed else (runs, "bold green")
-    facts = ["replay" if sweep.is_replay else "simulate", f"policy {', '.join(sweep.policies)}", source]
-    yield line(verdict, "    ", (" · ".join(filter(None, facts)), "dim"))
+    yield from heading(
+        verdict, ["replay" if sweep.is_replay else "simulate", policy_fact(sweep.policies), source], width
+    )
     yield from caveat_lines(sweep, width)
 
 
 def caveat_lines(sweep: "Sweep", width: int) -> Iterator[Text]:
     yield from note_lines(sweep.notes, width)
     if sampled := sum(run.sampled for run in sweep.runs):
-        yield line("  ", ("sampled", "yellow"), f" in {counted(sampled, 'run')}: {SAMPLED}")
+        yield sampled_line(f" in {counted(sampled, 'run')}")
 
 
 def _table(sweep: "Sweep") -> list[Text]:
@@ -91,8 +91,7 @@ def _footing(sweep: "Sweep", width: int) -> Iterator[Text]:
     for reason, runs in list(by_reason.items())[:MOST_REASONS]:
         which = label(runs[0]) + (f" and {len(runs) - 1:,} more" if runs[1:] else "")
         yield line("  ", ("failed", "bold red"), f" {which}: {shortened(reason, 3 * width)}")
-    if len(by_reason) > MOST_REASONS:
-        yield line(f"  and {counted(len(by_reason) - MOST_REASONS, 'more reason')}, which -o json lists")
+    yield from left_out(len(by_reason), MOST_REASONS, "reason")
 
 
 def _shown(value: float | None) -> str:

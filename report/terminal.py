@@ -58,6 +58,24 @@ def fitted(lines: Iterable[Text], width: int) -> Iterator[Text]:
         yield from wrapped(text, width, Text(" " * (len(text) - len(text.plain.lstrip()) + 2)))
 
 
+def heading(answer: Part, facts: Iterable[str], width: int) -> Iterator[Text]:
+    """A report's first line. What the answer rests on stands beside it, or below if there is no room."""
+    first, rest = line(answer), line((" · ".join(filter(None, facts)), "dim"))
+    if not rest:
+        yield first
+    elif first.cell_len + 4 + rest.cell_len <= width:
+        yield line(first, "    ", rest)
+    else:
+        yield from (first, line("  ", rest))
+
+
+def left_out(count: int, most: int, noun: str = "", indent: str = "  ") -> Iterator[Text]:
+    """Ends a list that shows `most` of its `count` items."""
+    if count > most:
+        more = counted(count - most, f"more {noun}") if noun else f"{count - most:,} more"
+        yield line((f"{indent}and {more}, which -o json lists", "dim"))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -10,7 +10,7 @@ from ..engine.results import Capacities
 from ..tools.testing.results import CaseResult, Coverage, Run
 from .capacity import capacity_lines
 from .diagnostics import diagnostic_lines
-from .documents import Json, lint_document
+from .documents import Json, diagnostics_json
 from .explanation import explanation_lines
 from .junit import JunitCase, junit_xml
 from .terminal import WIDTH_WHEN_PIPED, counted, line, shortened, table
@@ -71,7 +71,7 @@ def run_document(run: Run) -> Json:
         "total": run.coverage.total,
         "missed": [{"branch": branch.text, **_place(branch.span)} for branch in run.coverage.missed],
     }
-    return {"cases": cases, "coverage": coverage, "warnings": lint_document(run.warnings)["diagnostics"]}
+    return {"cases": cases, "coverage": coverage, "warnings": diagnostics_json(run.warnings)}
 
 
 def _place(span: Span) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def tree(step: Step, width: int, lead: str = "  ", under: str = "  ") -> Iterato
         yield from tree(part, width, under + ("└─ " if is_last else "├─ "), under + ("   " if is_last else "│  "))
 
 
-def workings_lines(shown: NodeWorkings, width: int) -> Iterator[Text]:
+def workings_lines(shown: NodeWorkings, width: int, is_filtered: bool) -> Iterator[Text]:
     node, failed = shown.node, [working for working in shown.workings if working.failed]
     for working in failed:
         verb = "would be" if node.status == "unexamined" else "is"
@@ -43,7 +43,8 @@ def workings_lines(shown: NodeWorkings, width: int) -> Iterator[Text]:
     unscored += (
         "" if node.tier is None else f", and is in tier {node.tier}" + ", which was not scored" * (node.total is None)
     )
-    yield line((node.name, "bold"), " ", ("passes", "green"), f" every filter{unscored}")
+    verdict = line(("passes", "green"), " every filter") if is_filtered else "is taken as feasible"
+    yield line((node.name, "bold"), " ", verdict, unscored)
     for working in filters:
         if working.steps:
             yield line(*_title(working), f": {working.result}")

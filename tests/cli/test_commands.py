@@ -1,10 +1,13 @@
+import re
 import shlex
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 import schedpolicy
-from support.command import document, run
+from schedpolicy.cli import app
+from support.command import ROOT, document, run
 
 ANSWERS = [
     ("explain pod.yaml", 0),
@@ -51,6 +54,11 @@ REFUSALS = [
     ("eval node.name --node node-z", "no node `node-z`"),
     ("eval '1 +'", "expression:1"),
     ("rules kube.fti", "kube.fit"),
+    ("rules --params", "rules kube.default --params"),
+    ("explain pod.yaml -p ''", "`--policy` is empty"),
+    ("simulate -c ''", "`--cluster` is empty"),
+    ("capacity --profile ''", "`--profile` is empty"),
+    ("replay batch-dip/timeline.yaml --now 2026-01-01T00:00:00Z", "No such option"),
 ]
 
 
@@ -75,6 +83,52 @@ def test_lint_errors_are_a_no():
     assert [(found["file"], found["line"]) for found in document("lint", "wrong.policy")["diagnostics"]] == [
         ("wrong.policy", 2)
     ]
+
+
+def test_lint_and_fmt_take_this_folder_by_default(monkeypatch):
+    Path("project/deep").mkdir(parents=True)
+    monkeypatch.chdir("project")
+    Path("deep/wrong.policy").write_text("filter F {require: nod.unschedulable}\n")
+    assert [found["file"] for found in document("lint")["diagnostics"]] == ["deep/wrong.policy"]
+    assert run("fmt").out == "formatted deep/wrong.policy\n"
+
+
+def test_every_option_has_help_and_is_in_the_docs():
+    docs = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    for name, command in get_command(app).commands.items():
+        assert [each.name for each in command.params if not each.help] == [], name
+        flags = [flag for each in command.params for flag in each.opts if flag.startswith("--")]
+        assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", docs)] == [], name
+
+
+def test_eval_gives_its_warnings_in_json():
+    assert [each["rule"] for each in document("eval", "node.name")["warnings"]] == ["sample-cluster"]
+
+
+def test_an_unfiltered_node_is_not_said_to_fit():
+    lines = run("explain", "pod.yaml", "--no-filter", "--node", "node-d").out.splitlines()
+    assert lines[0] == "shop/web → node-c    8 nodes, not filtered · policy kube.default · built-in sample cluster"
+    assert "node-d is taken as feasible" in lines
+
+
+def test_a_narrow_terminal_gets_the_facts_below_the_answer():
+    result = run("capacity", "-c", "batch-dip/cluster.yaml", "-p", "batch-dip/slo-config.yaml", columns=80)
+    assert result.out.splitlines()[:2] == [
+        "1 node, 4 pods to evict",
+        "  policy slo-controller-config · snapshot of 2026-05-01 12:00",
+    ]
+
+
+def test_diff_shows_another_outcome_on_the_same_node():
+    Path("waits.policy").write_text('extends kube.default\ntier later { require: true, outcome: "pipeline" }\n')
+    arguments = ["pod.yaml", "--base", "kube.default", "-p", "waits.policy"]
+    found = document("diff", *arguments)
+    outcomes = {"base_outcome": "bind", "outcome": "pipeline", "base_victims": [], "victims": []}
+    assert (found["changes"], found["outcome_changes"]) == ([], [{"pod": "shop/web", "node": "node-c", **outcomes}])
+    lines = run("diff", *arguments).out.splitlines()
+    assert lines[0].startswith("0 of 1 pod changed node, and 1 changed outcome")
+    assert lines[-1].split() == ["shop/web", "node-c", "bind", "pipeline"]
+    assert "| `shop/web` | `node-c` | `bind` | `pipeline` |" in run("diff", *arguments, "-o", "markdown").out
 
 
 def test_a_pod_from_standard_input():
