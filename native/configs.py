@@ -23,6 +23,10 @@ class Profile:
     span: Span
     places: Places
 
+    @property
+    def source(self) -> Source:
+        return Source(f"{self.span.source.name} as a policy", self.text)
+
 
 @dataclass(frozen=True)
 class Translation:

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..core.diagnostics import Diagnostic, fail
-from ..core.files import STDIN
+from ..core.diagnostics import Diagnostic
 from ..engine.blaming import Blamer, Change
 from ..engine.packing import Packing
 from ..engine.results import Simulation
 from ..engine.simulating import Progress, Tally, quietly, tallied
-from .inputs import Inputs, Options, gather, with_project
+from .inputs import Inputs, Options, check_standard_input, gather, with_project
 from .policies import Profiles, load_profiles
 from .repacking import Survey, surveyed
 from .scenarios import Scenario, stage
@@ -38,8 +37,7 @@ class Diff:
 def gather_both(options: Options, base: str, arguments: Sequence[str]) -> tuple[Inputs, Profiles]:
     """The inputs, with the new policy, and the base policy. A pending pod is placed only if both serve it."""
     options = with_project(options, arguments)
-    if base == STDIN and STDIN in (*options.clusters, *arguments, options.policy):
-        raise fail("usage", "standard input can be read only once", help="put the base policy in a file")
+    check_standard_input(*options.clusters, *arguments, options.policy, base)
     old = load_profiles(base)
     if len(old.by_scheduler) > 1 and options.profile:
         old = load_profiles(base, profile=options.profile)

@@ -69,9 +69,7 @@ def gather(options: Options, arguments: Sequence[str], takes_pending: bool = Fal
     now, profiles = parse_now(options.now), named_profiles(options)
     if not options.has_cluster:
         _refuse_pod_names(arguments)
-    snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
-    if options.policy in options.clusters:
-        snapshot = replace(snapshot, warnings=[one for one in snapshot.warnings if one.rule != UNUSED_CONFIG])
+    snapshot = snapshot_for(options)
     return assemble(
         snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, not options.has_cluster
     )
@@ -85,15 +83,27 @@ def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:
         clusters=options.clusters or (() if options.is_live else project.clusters),
         policy=options.policy or project.policy or options.fallback,
     )
-    if [*options.clusters, *arguments, options.policy].count(STDIN) > 1:
-        raise fail("usage", "standard input can be read only once", help="put the other inputs in files")
+    check_standard_input(*options.clusters, *arguments, options.policy)
     if options.profile and not options.policy:
         raise fail("usage", "`--profile` picks from a config", help="give the config with `-p`")
     return options
 
 
+def check_standard_input(*paths: str | None) -> None:
+    if paths.count(STDIN) > 1:
+        raise fail("usage", "standard input can be read only once", help="put the other inputs in files")
+
+
 def named_profiles(options: Options) -> Profiles | None:
     return load_profiles(options.policy, options.settings, options.profile) if options.policy else None
+
+
+def snapshot_for(options: Options) -> Snapshot:
+    """The sample stands in for a cluster that is not given."""
+    snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
+    if options.policy in options.clusters:
+        return replace(snapshot, warnings=[one for one in snapshot.warnings if one.rule != UNUSED_CONFIG])
+    return snapshot
 
 
 def read_cluster(options: Options) -> tuple[Snapshot, Objects]:
@@ -135,11 +145,15 @@ def assemble(
     if arguments:
         snapshot, workloads = load_workloads(arguments, snapshot)
     elif takes_pending:
-        workloads, warnings = _pending(snapshot, profiles)
+        workloads, warnings = _pending_workloads(snapshot, profiles)
     is_assumed = profiles is None
     profiles = profiles or default_profiles([pod for workload in workloads for pod in workload.pods], settings)
     warnings = [*profiles.warnings, *cluster_warnings(snapshot), *warnings]
     return Inputs(snapshot, workloads, profiles, now, seed, is_sample, warnings, is_assumed)
+
+
+def pending_pods(snapshot: Snapshot) -> list[Pod]:
+    return [pod for pod in snapshot.pods if not pod.node_name and not pod.terminating]
 
 
 def cluster_warnings(snapshot: Snapshot) -> list[Diagnostic]:
@@ -167,8 +181,8 @@ def _refuse_pod_names(arguments: Sequence[str]) -> None:
             )
 
 
-def _pending(snapshot: Snapshot, profiles: Profiles | None) -> tuple[list[Workload], list[Diagnostic]]:
-    pending = [pod for pod in snapshot.pods if not pod.node_name and not pod.terminating]
+def _pending_workloads(snapshot: Snapshot, profiles: Profiles | None) -> tuple[list[Workload], list[Diagnostic]]:
+    pending = pending_pods(snapshot)
     served = [pod for pod in pending if profiles is None or profiles.serves(pod)]
     warnings = []
     if len(served) < len(pending):

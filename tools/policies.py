@@ -32,6 +32,11 @@ class Profiles:
     def policies(self) -> list[Policy]:
         return list(dict.fromkeys(self.by_scheduler.values()))
 
+    @property
+    def lender(self) -> Policy | None:
+        """The one that derives capacity or evicts."""
+        return next((each for each in self.policies if each.of_kind("capacity") or each.of_kind("evict")), None)
+
     @cached_property
     def _schedulers(self) -> dict[str, Policy]:
         """A config for capacity alone, which has no scheduler's name, gives way to the schedulers beside it."""
@@ -113,10 +118,7 @@ def load_file(source: Source, path: Path | None, settings: Sequence[str] = ()) -
         from ..native.configs import translate  # it imports PyYAML, which a shipped policy does not need
 
         if translation := translate(source):
-            texts = {
-                each.scheduler_name: Source(f"{source.name} as a policy", each.text) for each in translation.profiles
-            }
-            loaders = {name: partial(load_source, text, None) for name, text in texts.items()}
+            loaders = {each.scheduler_name: partial(load_source, each.source, None) for each in translation.profiles}
             return Profiles(with_settings(loaders, settings), translation.warnings)
     policy = load_source(source, path, settings)
     return Profiles({"": policy}, policy.warnings)

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from ..cluster.dumps import open_dumps
-from ..cluster.load import load_snapshot
 from ..cluster.model import Pod, Snapshot
 from ..cluster.prometheus import is_result
 from ..cluster.reading import collector_paused
@@ -23,14 +22,12 @@ from ..engine.program import Program
 from ..engine.replay_results import Replay
 from ..engine.replaying import Rulebook, replay
 from ..engine.world import World
-from .inputs import SAMPLE_CLUSTER, Inputs, Options, assemble, named_profiles, read_cluster, with_project
+from .inputs import Inputs, Options, assemble, named_profiles, pending_pods, snapshot_for, with_project
 from .policies import Profiles, default_profiles
 from .timelines.documents import read_document
 from .timelines.recordings import read_recordings
 from .timelines.tables import read_table
 from .timelines.values import Roll
-
-__all__ = ["Timeline", "gather_timeline", "load_timeline", "run_replay"]
 
 _WITH_MEASURE = re.compile(r".+=\w+:\w+")
 
@@ -59,9 +56,9 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
     """Where nobody names a policy, the schedulers of the timeline's pods pick it too."""
     options = with_project(options, paths)
     profiles = named_profiles(options)
-    snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
+    snapshot = snapshot_for(options)
     timeline = load_timeline(paths, snapshot)
-    profiles = profiles or default_profiles([*_pending(snapshot), *timeline.pods], options.settings)
+    profiles = profiles or default_profiles([*pending_pods(snapshot), *timeline.pods], options.settings)
     inputs = assemble(snapshot, (), profiles, takes_pending=True, seed=options.seed, is_sample=not options.has_cluster)
     inputs.warnings += timeline.warnings
     return inputs, timeline
@@ -69,16 +66,11 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
 
 def run_replay(snapshot: Snapshot, timeline: Timeline, profiles: Profiles, seed: int = 0) -> Replay:
     """Leaves its arguments as they are."""
-    pending = [pod for pod in _pending(snapshot) if profiles.serves(pod)]
+    pending = [pod for pod in pending_pods(snapshot) if profiles.serves(pod)]
     by_scheduler = {pod.scheduler_name: pod for pod in (*pending, *timeline.pods) if not pod.node_name}
     schedulers = list(dict.fromkeys(map(profiles.route, by_scheduler.values())))
-    lender = next((each for each in profiles.policies if each.of_kind("capacity") or each.of_kind("evict")), None)
-    rules = Rulebook(profiles.route, schedulers, lender, _heat(profiles.policies), _classifier())
+    rules = Rulebook(profiles.route, schedulers, profiles.lender, _heat(profiles.policies), _classifier())
     return replay(snapshot, timeline, pending, rules, seed)
-
-
-def _pending(snapshot: Snapshot) -> list[Pod]:
-    return [pod for pod in snapshot.pods if not pod.node_name and not pod.terminating]
 
 
 def _heat(policies: Sequence[Policy]) -> Heat:

@@ -14,7 +14,6 @@ from ..cluster.reshaping import belongs_to_node, home_of
 from ..cluster.selecting import select_nodes
 from ..core.diagnostics import Source, Span, fail, suggest
 from ..engine.results import Note, Simulation
-from ..engine.simulating import simulate
 from .inputs import Inputs, Options, gather
 from .policies import default_profiles
 
@@ -59,12 +58,6 @@ def gather_for(scenario: Scenario, options: Options, arguments: Sequence[str]) -
     running = (pod for pod in inputs.snapshot.pods if pod.node_name and not belongs_to_node(pod))
     profiles = default_profiles([*inputs.pods, *running], options.settings)
     return replace(inputs, profiles=profiles, warnings=list(dict.fromkeys(inputs.warnings + profiles.warnings)))
-
-
-def run_scenario(inputs: Inputs, scenario: Scenario) -> Simulation:
-    staged = stage(inputs, scenario, inputs.profiles.serves)
-    arriving = staged.arriving(inputs.seed)
-    return staged.noted(simulate(arriving.placer(), arriving.pods))
 
 
 def stage(inputs: Inputs, scenario: Scenario, serves: Callable[[Pod], bool]) -> Staged:

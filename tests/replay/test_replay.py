@@ -128,6 +128,14 @@ def test_a_manifest_brings_all_its_pods():
     assert {each["arrived"] for each in found["pods"]} == {7}
 
 
+@pytest.mark.parametrize(("policy", "warnings"), [("export.json", []), ("kube.default", ["unused-config"])])
+def test_a_simulator_exports_config_is_used_if_it_is_named(policy, warnings):
+    config = {"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration"}
+    write("export.json", json.dumps({"nodes": [node("n1")], "schedulerConfig": config}))
+    found = document("replay", write("t.yaml", "pods: {a: {at: 0}}"), "-c", "export.json", "-p", policy)
+    assert [each["rule"] for each in found["warnings"]] == warnings
+
+
 def test_the_policy_says_what_is_hot():
     text = "until: 1h\npods: {a: {at: 0, usage: {0s: {cpu: 1}, 30min: {cpu: 3}, 45min: {cpu: 2}}}}"
     assert replayed(text)["summary"]["hot_node_hours"] == 0.25

@@ -11,12 +11,12 @@ from msgspec import structs
 from ...cluster.load import load_workloads
 from ...cluster.model import Pod
 from ...cluster.reading import collector_paused
+from ...cluster.reshaping import belongs_to_node
 from ...core.diagnostics import Diagnostic, InputError, Source, Span, fail, quoted
-from ...core.files import STDIN
 from ...core.yaml_errors import unrendered
 from ...dsl.loading import load_source
 from ...native.configs import read_profiles
-from ..inputs import Options, read_cluster
+from ..inputs import Options, check_standard_input, read_cluster
 from ..project import find_project
 from .files import File, find_files
 from .levels import Levels, faulty_comments, project_levels
@@ -56,8 +56,7 @@ class _Reading:
 def lint(
     paths: Sequence[str], options: Options = _NO_CLUSTER, pods: Sequence[str] = (), target: str | None = None
 ) -> LintResult:
-    if [*paths, *options.clusters, *pods].count(STDIN) > 1:
-        raise fail("usage", "standard input can be read only once", help="put the other inputs in files")
+    check_standard_input(*paths, *options.clusters, *pods)
     if pods and not options.has_cluster:
         raise fail("usage", "`--pod` names pods to try on a cluster", help="give the cluster with `-c` or `--live`")
     project = find_project()
@@ -108,7 +107,7 @@ def _cluster(options: Options, arguments: Sequence[str]) -> Cluster:
         return Cluster(snapshot, [pod for workload in workloads for pod in workload.pods[:1]], True)
     shapes: dict[object, Pod] = {}
     for pod in sorted(snapshot.pods, key=lambda pod: bool(pod.node_name)):
-        if pod.owner_kind != "DaemonSet" and not pod.static and len(shapes) < MOST_PODS:
+        if not belongs_to_node(pod) and len(shapes) < MOST_PODS:
             shapes.setdefault((pod.namespace, pod.owner_name, pod.requests), pod)
     replicas = [structs.replace(pod, node_name="", nominated_node="", metric=None) for pod in shapes.values()]
     return Cluster(snapshot, replicas or [SMALL_POD], False)
@@ -152,7 +151,7 @@ def _add_configs(reading: _Reading, source: Source, context: Context) -> None:
     reading.add(diagnostics)
     for profile in profiles:
         try:
-            policy = load_source(Source(f"{source.name} as a policy", profile.text))
+            policy = load_source(profile.source)
         except InputError as error:
             reading.add(replace(found, span=profile.span, labels=()) for found in error.diagnostics)
         else:

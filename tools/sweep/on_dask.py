@@ -101,4 +101,4 @@ def _result(future: Any) -> Any:
     except KilledWorker:
         return _KILLED
     except Exception as error:  # the cluster's own exception, of any type
-        return Failed(f"{type(error).__name__}: {error}")
+        return Failed.by(error)

@@ -27,12 +27,16 @@ Answers = Iterator[tuple[int, Any]]  # each task's index with its result or `Fai
 class Failed:
     reason: str
 
+    @classmethod
+    def by(cls, error: Exception) -> "Failed":
+        return cls(f"{type(error).__name__}: {error}")
+
 
 def attempt(job: Job, task: object) -> Any:
     try:
         return job(task)
     except Exception as error:  # whatever it is, the other runs go on
-        return Failed(f"{type(error).__name__}: {error}")
+        return Failed.by(error)
 
 
 def run_locally(job: Job, tasks: Sequence[object], jobs: int | None = None) -> Answers:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...cluster.model import Snapshot, Workload
+from ...cluster.timeline import Timeline
 from ...core.diagnostics import Diagnostic, InputError
 from ...engine.replay_results import ReplaySummary
 from ...engine.results import Note, Summary
 from ..inputs import Inputs, Options, with_project
 from ..policies import Profiles
-from ..replaying import Timeline, gather_timeline, run_replay
-from ..scenarios import Scenario, gather_for, run_scenario, stage
+from ..repacking import study
+from ..replaying import gather_timeline, run_replay
+from ..scenarios import Scenario, gather_for, stage
 from .bundle import Bundle, bundled
 from .grid import Grid, Params, as_settings, check_values
 from .processes import Answers, Failed, Job
@@ -58,7 +60,7 @@ class Simulating:
     scenario: Scenario
 
     def run(self, blank: Run, profiles: Profiles) -> Run:
-        result = run_scenario(Inputs(self.snapshot, self.workloads, profiles, self.now, blank.seed), self.scenario)
+        result, _ = study(Inputs(self.snapshot, self.workloads, profiles, self.now, blank.seed), self.scenario, None)
         sampled = any(each.sampled for each in result.placements)
         return replace(blank, summary=result.summary, notes=result.notes, warnings=result.warnings, sampled=sampled)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...cluster.model import GROUP_ANNOTATION
 from ...cluster.reading import Objects, take_object
+from ...cluster.reshaping import HOSTNAME
 from ...core.diagnostics import Span, fail
 from ...core.located import KeyPath
 from ...core.times import show_time
@@ -88,7 +89,7 @@ def _node(node: Place, name: str, now: int) -> Drafts:
         spec={"unschedulable": node.get("unschedulable"), "taints": [_taint(each) for each in node.parts("taints")]},
         status={"allocatable": allocatable, "capacity": allocatable | _entries(node.get("capacity"))},
     )
-    labels = {"kubernetes.io/hostname": name, **_entries(node.get("labels"))}
+    labels = {HOSTNAME: name, **_entries(node.get("labels"))}
     draft["metadata"] |= {"labels": labels, "annotations": node.get("annotations")}
     yield node, draft
     for requests in filter(None, map(node.get, ("running", "terminating"))):

@@ -17,7 +17,6 @@ from .branches import Ledger
 from .cases import Case, Loader, find_files, read_cases
 from .covering import Coverer
 from .expectations import CAPACITY_KEYS, capacity_mismatches, decision_mismatches, expected_of_pods, refuse_empty
-from .places import Place
 from .results import CaseResult, Run
 
 
@@ -64,17 +63,11 @@ def _run(case: Case, ledger: Ledger | None, warnings: list[Diagnostic]) -> CaseR
             if first.node:
                 result.explanations.append(_Placing(case, [first.pod], None, first.node).decisions()[first.pod or ""])
     if asked := next(filter(None, map(expect.get, CAPACITY_KEYS)), None):
-        _run_capacity(case, _lending_policy(case, asked), result, ledger, warnings)
+        if not (lender := case.profiles.lender):
+            message = "the policy has no `capacity` or `evict` block"
+            raise fail("unknown-name", message, asked.key_span, f"remove `{asked.name}`")
+        _run_capacity(case, lender, result, ledger, warnings)
     return result
-
-
-def _lending_policy(case: Case, asked: Place) -> Policy:
-    for policy in case.profiles.policies:
-        if policy.of_kind("capacity") or policy.of_kind("evict"):
-            return policy
-    raise fail(
-        "unknown-name", "the policy has no `capacity` or `evict` block", asked.key_span, f"remove `{asked.name}`"
-    )
 
 
 def _run_capacity(

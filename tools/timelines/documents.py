@@ -9,7 +9,7 @@ from ...dsl.document import data_document
 from ...dsl.validation import checked
 from ..testing.notation import incoming_drafts, objects_of
 from ..testing.places import Place, unknown
-from .values import Roll, Where, pod_key, seconds, used
+from .values import TIMES, Roll, Where, pod_key, seconds, used
 
 _NOTATION = ("requests", "limits", "labels", "annotations", "priority", "gang", "spec")
 
@@ -60,9 +60,7 @@ def _manifest(place: Place) -> Objects:
 
 
 def _life(entry: Place) -> Life:
-    at, lifetime, leave, grace = (
-        _seconds(entry[key]) if key in entry else None for key in ("at", "lifetime", "leave", "grace")
-    )
+    at, lifetime, leave, grace = (_seconds(entry[key]) if key in entry else None for key in TIMES)
     if grace is None and "terminationGracePeriodSeconds" in entry.value.get("spec", ()):
         grace = _seconds(entry["spec"]["terminationGracePeriodSeconds"])
     return Life(None, at or 0, lifetime, leave, grace, _usage(entry, from_binding=True))

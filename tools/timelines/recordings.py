@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...cluster.dumps import Dump
 from ...cluster.model import Snapshot
 from ...cluster.prometheus import NODE_LABELS, measure_of, node_of, read_series
+from ...cluster.reading import DEFAULT_NAMESPACE
 from ...cluster.timeline import Curve, Life, Timeline
 from ...core.diagnostics import Diagnostic, fail
 from ...core.quantities import INT64_MAX, amount
@@ -20,7 +21,7 @@ def read_recordings(dumps: Sequence[Dump], snapshot: Snapshot, timeline: Timelin
         measure, left_out = measure_of(dump), 0
         for series in every:
             labels, capacity, node = series.labels, 0, node_of(series, aliases)
-            key = f"{labels.get('namespace', 'default')}/{labels.get('pod')}"
+            key = f"{labels.get('namespace', DEFAULT_NAMESPACE)}/{labels.get('pod')}"
             if node:
                 capacity = nodes[node].capacity.get(measure.resource, 0) * (1 if measure.resource == "cpu" else 1000)
             values = {int(time - origin): measure.thousandths(value, capacity) for time, value in series.points}

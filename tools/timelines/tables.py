@@ -13,9 +13,8 @@ from ...cluster.pods import PodBuilder
 from ...cluster.reading import take_object
 from ...cluster.timeline import Curve, Life
 from ...core.diagnostics import Diagnostic, Source, fail, quoted
-from .values import Roll, Where, pod_key, seconds, used
+from .values import TIMES, Roll, Where, pod_key, seconds, used
 
-_TIMES = ("at", "lifetime", "leave", "grace")
 _DESCRIBING = ("namespace", "cpu", "memory", "priority", "labels", "node")
 _USAGE = {"cpu_usage": "cpu", "memory_usage": "memory"}
 _RESOURCE = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[\w.-]+")
@@ -30,7 +29,7 @@ def read_table(source: Source, roll: Roll) -> None:
             raise fail("missing-key", "this row has no `name`", where(), "give one, or remove the row")
         name = row.pop("name")
         key = f"{row.pop('namespace')}/{name}" if "namespace" in row and "/" not in name else pod_key(name)
-        at, lifetime, leave, grace = (seconds(row.pop(each), where) if each in row else None for each in _TIMES)
+        at, lifetime, leave, grace = (seconds(row.pop(each), where) if each in row else None for each in TIMES)
         usage = {r: Curve([0], [used(r, row.pop(each), where)], True) for each, r in _USAGE.items() if each in row}
         life = Life(None, at or 0, lifetime, leave, grace, usage)
         if at is not None:
@@ -71,7 +70,7 @@ def _rows(source: Source, warnings: list[Diagnostic]) -> Iterator[tuple[Row, Whe
 
 
 def _columns(cells: list[str], where: Where, warnings: list[Diagnostic]) -> dict[int, str]:
-    known = ("name", *_TIMES, *_DESCRIBING, *_USAGE)
+    known = ("name", *TIMES, *_DESCRIBING, *_USAGE)
     names = [cell if _RESOURCE.fullmatch(cell) else cell.lower().replace(" ", "_") for cell in cells]
     columns = {i: name for i, name in enumerate(names) if name in known or _RESOURCE.fullmatch(name)}
     if "name" not in names:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 
 from ...cluster.model import Pod
+from ...cluster.reading import DEFAULT_NAMESPACE
 from ...cluster.timeline import Life, Timeline
 from ...core.diagnostics import Span, fail
 from ...core.quantities import INT64_MAX, amount, thousandths
 
 Where = Callable[[], Span]  # finding a place costs, so it waits for a fault
+TIMES = ("at", "lifetime", "leave", "grace")
 _DURATION = re.compile(r"(\d{1,10}(?:\.0*)?) ?(s|min|h|d|)", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d)", re.ASCII)
 _SECONDS = {"": 1, "s": 1, "min": 60, "h": 3600, "d": 86400}
@@ -34,7 +36,7 @@ def used(resource: str, text: str, where: Where) -> int:
 
 
 def pod_key(name: str) -> str:
-    return name if "/" in name else f"default/{name}"
+    return name if "/" in name else f"{DEFAULT_NAMESPACE}/{name}"
 
 
 class Roll:
