@@ -44,7 +44,7 @@ def seconds(path):
 def measure(folder):
     """The ratio, and its two times as text. Each time is the best of three."""
     policies = Path(folder, "policies")
-    policies.mkdir()
+    policies.mkdir(exist_ok=True)
     for index in range(POLICIES):
         (policies / f"team{index}.policy").write_text(policy(index), encoding="utf-8")
     one, many = map(min, zip(*((seconds(policies / "team0.policy"), seconds(policies)) for _ in range(3)), strict=True))
