@@ -1,5 +1,6 @@
 """The `schedpolicy` command."""
 
+import atexit
 import gc
 import io
 import sys
@@ -69,6 +70,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(200_000, 50, 50)  # a run makes many objects and few cycles
+    atexit.register(gc.freeze)  # or Python takes them all apart, one by one, before it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -1,6 +1,6 @@
 """An object together with where it was written, so that a fault found at any later stage can be located."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import msgspec
@@ -60,6 +60,17 @@ class Found(msgspec.Struct, Generic[T], frozen=True, gc=False):
             start, end = start - indent + inner.start, start - indent + inner.end
         line_end = source.text.find("\n", start, end)
         return Span(source, start, end if line_end < 0 else line_end)
+
+
+class Encoded(Found[T], frozen=True):
+    """Decodes its body at each use. A cluster's pods take far longer to hold all at once than to decode twice."""
+
+    json: msgspec.Raw | bytes
+    decode: Callable[[msgspec.Raw | bytes], T]
+
+    @property
+    def body(self) -> T:  # type: ignore[override]
+        return self.decode(self.json)
 
 
 def _parse(excerpt: Source) -> "Located | None":

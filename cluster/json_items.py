@@ -33,6 +33,8 @@ def json_items(dump: Dump) -> Iterator[Item]:
     for index, (envelope, found) in enumerate(zip(envelopes, lists, strict=True)):
         if isinstance(envelope, _Envelope) and envelope.schedpolicy and envelope.kind == "List":
             dump.coverage.add(read_stamp(envelope.schedpolicy, dump.name))
+        if isinstance(envelope, _Envelope) and (listed := item_kind(envelope.kind)):
+            dump.lists[listed] += 1
         members, kind, api_version = found or ([whole[index]], "", "")
         for member in members:
             yield Item(member, member, kind, api_version)

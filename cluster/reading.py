@@ -4,7 +4,7 @@ import gc
 import os
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,12 +19,12 @@ from msgspec.structs import replace
 
 from ..core.diagnostics import Diagnostic, Span, fail
 from ..core.files import decode
-from .api import Object, Part
+from .api import Object, Part, Pod
 from .cluster_info import check_namespaces
 from .coverage import Coverage
 from .decoding import decode_as, decoder_for
 from .dumps import Dump, Item, item_kind, open_dumps
-from .found import MOST_WARNINGS, Fault, Found, KeyPath, given
+from .found import MOST_WARNINGS, Encoded, Fault, Found, KeyPath, given
 from .json_items import json_items
 from .kinds import CLUSTER_WIDE, WORKLOADS, Node, kind_named
 from .measurements import as_metrics
@@ -37,9 +37,9 @@ DEFAULT_NAMESPACE = "default"
 MOST_PROOFREAD = 200  # workloads in one file; a longer one was not written by hand
 USE_KUBECTL_GET = "use the output of `kubectl get`, as in `kubectl get nodes,pods -A -o json`"
 _KUBECTL_TEXT = re.compile(rb"\s*(Name: {2,}\S|NAME(SPACE)? {2,}[A-Z])")
-_LIST_KIND = re.compile(rb'"kind"\s*:\s*"(\w+)\Z')
 
 T = TypeVar("T", bound=Object)
+ByKind = defaultdict[type[Object], list[Found[Any]]]
 
 
 class _Header(Part, frozen=True):
@@ -64,6 +64,13 @@ class Objects:
     def of(self, kind: type[T]) -> list[Found[T]]:
         return [found for key, found in self.found.items() if key[0] is kind]
 
+    def by_kind(self) -> ByKind:
+        """One pass, for a reader of many kinds."""
+        groups: ByKind = defaultdict(list)
+        for key, found in self.found.items():
+            groups[key[0]].append(found)
+        return groups
+
 
 class _InMemory(Found[Any], frozen=True):
     locate: Callable[[KeyPath, bool], Span]
@@ -86,6 +93,9 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            if not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()  # leaves them all in the oldest generation, which the next collections pass over
             gc.enable()
 
 
@@ -101,7 +111,7 @@ def read_dumps(dumps: Iterable[Dump], proofreading: bool = False) -> Objects:
             try:
                 if _is_usage(dump):
                     dump = as_metrics(dump, objects)
-                _read_dump(dump, objects, MOST_PROOFREAD if proofreading else 0)
+                _read_dump(dump, objects, proofreading)
             except RecursionError:
                 message = "the values in this file are nested past the limit"
                 raise fail("limit", message, dump.source.line_span(1), "flatten them") from None
@@ -160,34 +170,28 @@ def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
         mend = "check that the command that wrote it succeeded"
         warnings.append(Diagnostic("empty-file", f"`{dump.name}` is empty", help=mend, severity="warning"))
     if dump.is_json:
-        dump.lists.update(_typed_lists(dump.data))
         return export_items(dump, warnings) or json_items(dump)
     from .yaml_items import yaml_items  # importing yaml is slow
 
     return yaml_items(dump, warnings)
 
 
-def _typed_lists(json: bytes) -> Iterator[str]:
-    """An empty list has no item to tell its kind. Inside a string the quotes would be escaped, so a search is exact."""
-    end = 0
-    while (end := json.find(b'List"', end + 1)) > 0:
-        if match := _LIST_KIND.search(json, max(end - 200, 0), end):
-            yield match[1].decode()
-
-
-def _read_dump(dump: Dump, objects: Objects, to_proofread: int) -> None:
+def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
     body: Object | None = None
+    to_proofread, decode_pod = MOST_PROOFREAD if proofreading else 0, decoder_for(Pod).decode
     for item in _items(dump, objects.warnings):
         item.kind = item.kind or dump.kind
         try:
-            body = _decode_like(item, body) or _decode(item, dump, objects)
-            if body is None:
+            like = _decode_like(item, body)
+            if (body := like or _decode(item, dump, objects)) is None:
                 continue
             if not body.metadata.name:
                 body = _with_generated_name(body, f"{dump.name} {len(objects.found)}")
         except Fault as fault:
             raise Found(None, dump, item.extent).error(fault) from None
-        found, kind = Found(body, dump, item.extent), type(body)
+        found: Found[Any] = Found(body, dump, item.extent)
+        if (kind := type(body)) is Pod and body is like and not proofreading:
+            found = Encoded(None, dump, item.extent, item.json, decode_pod)
         namespace = "" if kind in CLUSTER_WIDE else body.metadata.namespace or DEFAULT_NAMESPACE
         objects.found[kind, namespace, body.metadata.name] = found
         if kind is Node:

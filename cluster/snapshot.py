@@ -28,12 +28,13 @@ from .model import (
     Storage,
 )
 from .pods import PREEMPTION_POLICIES, PodBuilder
-from .reading import Objects, collector_paused, identity
+from .reading import ByKind, Objects, collector_paused, identity
 from .relations import NAMESPACE_NAME_LABEL
 from .resources import amounts, exact
 
 T = TypeVar("T", bound=api.Object)
 R = TypeVar("R")
+_Times = list[datetime | None]
 
 _FINISHED = ("Succeeded", "Failed")
 _SPREAD_OWNERS: tuple[type[kinds.Replicated], ...] = (kinds.ReplicaSet, kinds.StatefulSet, kinds.ReplicationController)
@@ -42,18 +43,19 @@ _SPREAD_OWNERS: tuple[type[kinds.Replicated], ...] = (kinds.ReplicaSet, kinds.St
 def build_snapshot(objects: Objects) -> Snapshot:
     with collector_paused():
         snapshot = joined(Snapshot(), objects)
-        builder = PodBuilder(snapshot)
-        for found in objects.of(api.Pod):
-            if found.body.status.phase not in _FINISHED:
-                snapshot.pods.append(builder.build(found.body, found))
-            elif found.body.status.phase == "Succeeded" and GROUP_ANNOTATION in found.body.metadata.annotations:
-                snapshot.succeeded.append(builder.build(found.body, found))
+        builder, by_kind, moments = PodBuilder(snapshot), objects.by_kind(), []
+        for found in by_kind.get(api.Pod, ()):
+            pod = found.body
+            moments.append(_newest(_pod_times(pod)))
+            if pod.status.phase not in _FINISHED:
+                snapshot.pods.append(builder.build(pod, found))
+            elif pod.status.phase == "Succeeded" and GROUP_ANNOTATION in pod.metadata.annotations:
+                snapshot.succeeded.append(builder.build(pod, found))
         add_usage(snapshot, objects)
         snapshot.coverage.add(objects.coverage)
-        snapshot.coverage.add(Coverage({kind.__name__ for kind, *_ in objects.found} - objects.coverage.unread.keys()))
-        snapshot.observed_at = (
-            objects.coverage.captured_at or _newest(_metric_times(objects)) or _newest(_object_times(objects))
-        )
+        snapshot.coverage.add(Coverage({kind.__name__ for kind in by_kind} - objects.coverage.unread.keys()))
+        newest = _newest(_metric_times(by_kind)) or _newest(moments + _other_times(by_kind))
+        snapshot.observed_at = objects.coverage.captured_at or api.seconds(newest)
     _warn_of_missing_nodes(snapshot)
     return snapshot
 
@@ -67,9 +69,10 @@ def add_usage(snapshot: Snapshot, objects: Objects) -> None:
 
 def joined(base: Snapshot, objects: Objects) -> Snapshot:
     """A new snapshot that also has these objects, other than their pods and metrics."""
+    by_kind = objects.by_kind()
 
     def each(kind: type[T], convert: Callable[[T], R]) -> Iterator[tuple[str, str, R]]:
-        for found in objects.of(kind):
+        for found in by_kind[kind]:
             try:
                 yield *identity(found.body), convert(found.body)
             except Fault as fault:
@@ -172,25 +175,26 @@ def _runtime_class(written: kinds.RuntimeClass) -> RuntimeClass:
     )
 
 
-def _newest(moments: list[datetime | None]) -> int | None:
-    return api.seconds(max(filter(None, moments), default=None))
+def _newest(moments: _Times) -> datetime | None:
+    return max(filter(None, moments), default=None)
 
 
-def _metric_times(objects: Objects) -> list[datetime | None]:
-    of_nodes = [found.body.timestamp for found in objects.of(kinds.NodeMetrics)]
-    of_nodes += [found.body.status.update_time for found in objects.of(NodeMetric)]
-    return of_nodes + [found.body.timestamp for found in objects.of(kinds.PodMetrics)]
+def _metric_times(by_kind: ByKind) -> _Times:
+    measured = [found.body.timestamp for found in by_kind[kinds.NodeMetrics] + by_kind[kinds.PodMetrics]]
+    return measured + [found.body.status.update_time for found in by_kind[NodeMetric]]
 
 
-def _object_times(objects: Objects) -> list[datetime | None]:
-    statuses = [found.body.status for found in objects.of(api.Pod)]
-    node_conditions = [condition for found in objects.of(kinds.Node) for condition in found.body.status.conditions]
+def _pod_times(pod: api.Pod) -> _Times:
+    changes = [condition.last_transition_time for condition in pod.status.conditions]
+    return [pod.metadata.creation_timestamp, pod.status.start_time, *changes]
+
+
+def _other_times(by_kind: ByKind) -> _Times:
+    conditions = [condition for found in by_kind[kinds.Node] for condition in found.body.status.conditions]
     return [
-        *[found.body.metadata.creation_timestamp for found in objects.found.values()],
-        *[status.start_time for status in statuses],
-        *[condition.last_transition_time for status in statuses for condition in status.conditions],
-        *[condition.last_transition_time for condition in node_conditions],
-        *[condition.last_heartbeat_time for condition in node_conditions],
+        *[found.body.metadata.creation_timestamp for kind in by_kind if kind is not api.Pod for found in by_kind[kind]],
+        *[condition.last_transition_time for condition in conditions],
+        *[condition.last_heartbeat_time for condition in conditions],
     ]
 
 
