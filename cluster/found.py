@@ -1,7 +1,7 @@
 """An object together with where it was written, so that a fault found at any later stage can be located."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 
@@ -39,9 +39,14 @@ def given(value: str, path: KeyPath) -> str:
 
 
 class Found(msgspec.Struct, Generic[T], frozen=True, gc=False):
-    body: T
+    kept: Any
     dump: Dump
     extent: Extent
+
+    @property
+    def body(self) -> T:
+        body: T = self.kept
+        return body
 
     def error(self, fault: Fault, within: KeyPath = ()) -> InputError:
         return InputError(self.diagnostic(fault, within, "error"))
@@ -63,14 +68,13 @@ class Found(msgspec.Struct, Generic[T], frozen=True, gc=False):
 
 
 class Encoded(Found[T], frozen=True):
-    """Decodes its body at each use. A cluster's pods take far longer to hold all at once than to decode twice."""
+    """Keeps only the JSON. A cluster's pods take far longer to hold all at once than to decode twice."""
 
-    json: msgspec.Raw | bytes
     decode: Callable[[msgspec.Raw | bytes], T]
 
     @property
-    def body(self) -> T:  # type: ignore[override]
-        return self.decode(self.json)
+    def body(self) -> T:
+        return self.decode(self.kept)
 
 
 def _parse(excerpt: Source) -> "Located | None":

@@ -155,7 +155,7 @@ def take_object(value: dict[str, Any], locate: Callable[[KeyPath, bool], Span]) 
     except Fault as fault:
         raise found.error(fault) from None
     objects.found[kind, "" if kind in CLUSTER_WIDE else identity(body)[0], body.metadata.name] = replace(
-        found, body=body
+        found, kept=body
     )
     if kind in WORKLOADS:
         objects.warnings += map(found.diagnostic, proofread(json, kind))
@@ -191,7 +191,7 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
             raise Found(None, dump, item.extent).error(fault) from None
         found: Found[Any] = Found(body, dump, item.extent)
         if (kind := type(body)) is Pod and body is like and not proofreading:
-            found = Encoded(None, dump, item.extent, item.json, decode_pod)
+            found = Encoded(item.json, dump, item.extent, decode_pod)
         namespace = "" if kind in CLUSTER_WIDE else body.metadata.namespace or DEFAULT_NAMESPACE
         objects.found[kind, namespace, body.metadata.name] = found
         if kind is Node:

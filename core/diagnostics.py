@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal
 
+import msgspec
+
 Severity = Literal["error", "warning"]
 
 
@@ -25,8 +27,7 @@ class Source:
         return Span(self, start, len(self.text) if end < 0 else end)
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(msgspec.Struct, frozen=True, gc=False):
     source: Source
     start: int
     end: int

@@ -1,10 +1,12 @@
 """Finds policy files: the shipped ones by name, others by path."""
 
+from functools import cache
 from pathlib import Path
 
 RULES = Path(__file__).resolve().parents[1] / "rules"
 
 
+@cache
 def shipped() -> dict[str, Path]:
     return {f"{path.parent.name}.{path.stem}": path for path in sorted(RULES.glob("*/*.policy"))}
 

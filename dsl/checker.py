@@ -291,4 +291,4 @@ class Checker:
 
 
 def _any_invalid(terms: list[Term] | tuple[Term, ...]) -> bool:
-    return any(term.type == INVALID for term in terms)
+    return INVALID in [term.type for term in terms]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span, fail, suggest
 from .blocks import block_kinds, holds_text
-from .parser import parse, parse_file
+from .stored_trees import statements_of
 from .syntax import Syntax
 
 LARGEST_POLICY = 1_000_000  # characters
@@ -52,6 +52,8 @@ class Document:
 
 def parse_embedded(node: Syntax, start: str = "expression") -> Syntax:
     """Parses a `source` node. Quotes, escapes and folded lines shift its text, so each character is found in turn."""
+    from .parser import parse  # Lark is slow to load
+
     written, offsets, cursor = node.span.text, [], 0
     if written[:1] == '"':
         written = re.sub(r"\\(u....|x..|[nrt])", lambda escape: " " * len(escape[0]), written)
@@ -125,7 +127,7 @@ class _TextReader:
         self.document = Document(source)
 
     def read(self) -> Document:
-        for statement in parse_file(self.document.source):
+        for statement in statements_of(self.document.source):
             try:
                 self._statement(statement, ())
             except InputError as error:

@@ -1,7 +1,7 @@
 """The built-in functions: how each is written, what it does, and the term that a call becomes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 
 from ..core.diagnostics import Span, fail
@@ -134,12 +134,12 @@ def _whole(name: str, span: Span, value: Term) -> Term:
 
 
 def _number(name: str, span: Span, value: Term) -> Term:
-    return replace_type(value, replace(require_number(value, name), unit="plain"), span)
+    return replace_type(value, Number("plain", require_number(value, name).whole), span)
 
 
 def _percent(name: str, span: Span, value: Term) -> Term:
     _fixed(FLOAT, FLOAT)(name, span, value)
-    return replace_type(value, replace(require_number(value, name), unit="percent"), span)
+    return replace_type(value, Number("percent", require_number(value, name).whole), span)
 
 
 def _text(name: str, span: Span, value: Term) -> Term:

@@ -12,8 +12,8 @@ from . import catalog, document
 from .declarations import read_blocks, read_definition, split_head, written
 from .document import Document, read_document
 from .modules import Block, Definition, Module, Written
-from .parser import ShippedSource
 from .references import locate_all
+from .stored_trees import ShippedSource
 
 MOST_FILES = 200
 _named_by_shipped: WeakKeyDictionary[Document, list[tuple[Path, str]]] = WeakKeyDictionary()

@@ -10,7 +10,6 @@ from .checker import Checker, Scope
 from .document import Document
 from .linker import Linker, shipped_document, validated_document
 from .modules import Module, Written
-from .parser import parse_expression
 from .policy import HOT, Param, Policy
 from .rule_checks import RuleChecker
 from .syntax import Syntax
@@ -54,6 +53,8 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
     _raise_any(problems)
 
     def expression(source: Source) -> Term:
+        from .parser import parse_expression  # Lark is slow to load
+
         problems.clear()
         term = checker.check(parse_expression(source), Scope(module))
         _raise_any(problems)

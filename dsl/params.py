@@ -27,7 +27,7 @@ def param_term(checker: "Checker", definition: Definition, written: Written, sco
         raise fail("unhandled-missing", f"`{name}` cannot be missing", given.span, "give it a value")
     type = declared.type
     if type == PERCENT and isinstance(given.type, Number):
-        type = replace(PERCENT, whole=given.type.whole)
+        type = Number("percent", given.type.whole)
     term = Term("param", type, given.span, (const(value, type, given.span),), definition.qualified, declared.optional)
     home = replace(scope, module=definition.module, names={name: term}, replaces=None)
     limits = {key: checker.check(entry.syntax, home) for key, entry in definition.settings.items() if key != "type"}

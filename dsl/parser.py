@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import cache
-from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from ..core.cache import cached
 from ..core.diagnostics import Diagnostic, InputError, Source, Span, fail
+from .stored_trees import grammar_digest
 from .syntax import Syntax
 from .syntax_errors import describe_syntax_error
 
@@ -94,13 +94,6 @@ class _Builder(Transformer[Token, Any]):
 
 
 @cache
-def _fingerprint() -> bytes:
-    """Of all that decides what a text parses to."""
-    files = [Path(__file__).with_name("grammar.lark"), Path(__file__)]
-    return sha256(b"".join([lark.__version__.encode(), sys.version.encode(), *map(Path.read_bytes, files)])).digest()
-
-
-@cache
 def _lark() -> Lark:
     def build() -> bytes:
         grammar, saved = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"), BytesIO()
@@ -109,7 +102,7 @@ def _lark() -> Lark:
         Lark(grammar, parser="lalr", start=starts, **options).save(saved)
         return saved.getvalue()
 
-    return Lark.load(BytesIO(cached("tables", _fingerprint(), build)))
+    return Lark.load(BytesIO(cached("tables", grammar_digest() + f"{lark.__version__} {sys.version}".encode(), build)))
 
 
 def parse(text: str, start: str, locate: Locate) -> Any:
@@ -126,47 +119,12 @@ def parse_expression(source: Source) -> Syntax:
     return expression
 
 
-class ShippedSource(Source):
-    """A file that every run reads, so that its tree is worth keeping on disk."""
-
-
 def parse_file(source: Source) -> list[Syntax]:
-    return _parse_cached(source) if isinstance(source, ShippedSource) else _parse_afresh(source)
-
-
-def _parse_afresh(source: Source) -> list[Syntax]:
     try:
         statements: list[Syntax] = parse(source.text, "file", _from(source, 0))
     except InputError as error:
         raise InputError(*_errors_by_statement(source, error.diagnostics[0])) from None
     return statements
-
-
-def _parse_cached(source: Source) -> list[Syntax]:
-    def packed(node: Syntax) -> list[Any]:
-        word_at = node.word_span and (node.word_span.start, node.word_span.end)
-        return [
-            node.kind,
-            node.span.start,
-            node.span.end,
-            list(map(packed, node.parts)),
-            node.word,
-            word_at,
-            node.depth,
-        ]
-
-    def unpacked(kind: str, start: int, end: int, parts: list[Any], word: str, word_at: Any, depth: int) -> Syntax:
-        word_span = word_at and Span(source, *word_at)
-        return Syntax(
-            kind, Span(source, start, end), tuple([unpacked(*part) for part in parts]), word, word_span, depth
-        )
-
-    stored = cached(
-        "tree",
-        _fingerprint() + source.text.encode(),
-        lambda: json.dumps(list(map(packed, _parse_afresh(source)))).encode(),
-    )
-    return [unpacked(*statement) for statement in json.loads(stored)]
 
 
 def _from(source: Source, offset: int) -> Locate:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..core.diagnostics import Diagnostic, InputError, Label, fail, quoted
 from .blocks import Key, Kind
 from .checker import Checker, Scope
-from .declared_types import check_fits, read_field
+from .declared_types import TYPE_NAMES, check_fits
 from .document import parse_embedded
 from .missing import Known, MissingFinder, present_if, present_in_loop
 from .modules import Block, Written
@@ -13,10 +13,12 @@ from .params import constant
 from .policy import Rule, SortKey
 from .syntax import Syntax
 from .terms import Fault, Term, const
-from .types import BOOL, INT, INVALID, Bool, Nothing, Number, Text, describe
+from .types import BOOL, INT, INVALID, POD, Bool, List, Nothing, Number, Text, describe
 from .units import require_number
 
 _RAW_VALUES = ("value", "lowest", "highest")
+_KEY_TYPES = TYPE_NAMES | {"list[Pod]": List(POD)}
+_FALLBACKS: dict[type, str] = {Text: '""', Bool: "false", Number: "0"}
 
 
 class RuleChecker:
@@ -88,13 +90,19 @@ class RuleChecker:
             is_handled = declared.may_be_missing or "if_missing" in top.words
             if not is_handled and (culprit := self.finder.culprit(term, known)):
                 raise InputError(_unhandled(culprit, term, top))
-            # A shipped note restates the formulas of the rules that it is about, and unrolling it again is slow.
-            if not (top.kind == "note" and top.block.module.shipped and term.span.source is top.span.source):
+            if declared.minimum is not None or not self._is_off(top):
                 self._check_constants(term, key, declared)
         except InputError as error:
             if error.diagnostics[0].rule == "too-large":
                 raise
             self.checker.problems += error.diagnostics
+
+    def _is_off(self, rule: Rule) -> bool:
+        """Then its other keys are never evaluated, and need not be written out."""
+        when = rule.terms.get("when")
+        return (
+            when is not None and (folded := self.checker.simplifier.simplify(when)).op == "const" and not folded.value
+        )
 
     def _check_constants(self, term: Term, key: str, declared: Key) -> None:
         for part in self.checker.simplifier.simplify(term).walk():
@@ -126,8 +134,7 @@ def _check_type(term: Term, key: str, declared: Key) -> None:
         if not isinstance(term.type, Number | Text | Bool | Nothing):
             raise fail("wrong-type", f"cannot sort by {describe(term.type)}", term.span, "sort by a number or text")
     elif declared.type:
-        wanted = read_field(Syntax("source", term.span, word=declared.type), lambda name, span: None)
-        check_fits(term, wanted.type, key)
+        check_fits(term, _KEY_TYPES[declared.type], key)
 
 
 def _check_variables(term: Term, key: str, declared: Key) -> None:
@@ -141,7 +148,7 @@ def _check_variables(term: Term, key: str, declared: Key) -> None:
 
 def _unhandled(culprit: Term, whole: Term, rule: Rule) -> Diagnostic:
     text = " ".join(culprit.span.text.split())
-    fallback = {Text: '""', Bool: "false", Number: "0"}.get(culprit.type.__class__, "...")
+    fallback = _FALLBACKS.get(culprit.type.__class__, "...")
     if_missing = '`if_missing: "pass"` or `"fail"`' if rule.kind in ("filter", "tier") else '`if_missing: "skip"`'
     mend = f"give a fallback, `({text} ?? {fallback})`; test it with `is missing`; or add {if_missing} to the block"
     return _pointing(Diagnostic("unhandled-missing", f"`{text}` may be missing", culprit.span, mend), whole)

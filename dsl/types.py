@@ -1,37 +1,34 @@
 """The types of the language."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 # "amount" is read through a computed key, so it may be any resource. "ratio" is a quotient of like things.
 # "zero" is the literal 0, which fits every unit.
 Unit = Literal["plain", "cpu", "bytes", "amount", "duration", "time", "percent", "ratio", "zero"]
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     unit: Unit = "plain"
     whole: bool = True
 
 
-@dataclass(frozen=True)
-class Bool:
+class Bool(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class List:
+class List(Struct, frozen=True):
     item: "Type"
 
 
-@dataclass(frozen=True)
-class Map:
+class Map(Struct, frozen=True):
     """Text keys. An absent key gives missing, or 0 if `zero_if_absent`."""
 
     value: "Type"
@@ -65,20 +62,17 @@ class Record:
         return dict(self.fields).get(name)
 
 
-@dataclass(frozen=True)
-class Entity:
+class Entity(Struct, frozen=True):
     """A node, a pod or the cluster: known by name, since their fields refer to each other."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Nothing:
+class Nothing(Struct, frozen=True):
     """The type of `missing`, and of the items of `[]`. It fits anywhere."""
 
 
-@dataclass(frozen=True)
-class Invalid:
+class Invalid(Struct, frozen=True):
     """An expression that already has a diagnostic, so that one mistake gives one message."""
 
 
@@ -147,7 +141,7 @@ def common(a: Type, b: Type) -> Type | None:
             return value and Map(value, a.zero_if_absent and b.zero_if_absent)
         case (Map() as mapping, Record() as literal) | (Record() as literal, Map() as mapping):
             other = as_map(literal)
-            return other and common(mapping, replace(other, zero_if_absent=mapping.zero_if_absent))
+            return other and common(mapping, Map(other.value, mapping.zero_if_absent))
     return a if a == b else None
 
 

@@ -1,7 +1,5 @@
 """Which types may be combined, and the mend where they may not."""
 
-from dataclasses import replace
-
 from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
 from .terms import Term, const
 from .types import BOOL, FLOAT, RATIO, TEXT, Bool, List, Map, Nothing, Number, Text, Type, Unit, common, describe, spell
@@ -15,7 +13,7 @@ _SUFFIXES = {"cpu": ("cpu", "m"), "bytes": ("Gi", "Mi"), "duration": ("s", "min"
 
 def as_float(term: Term) -> Term:
     if isinstance(term.type, Number) and term.type.whole:
-        return Term("float", replace(term.type, whole=False), term.span, (term,))
+        return Term("float", Number(term.type.unit, whole=False), term.span, (term,))
     return term
 
 

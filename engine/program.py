@@ -1,11 +1,12 @@
 """A policy's terms, compiled against one world."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
 from operator import itemgetter
 from typing import Any
+
+from msgspec import Struct
 
 from ..cluster.model import Pod
 from ..dsl.simplify import Simplifier
@@ -23,8 +24,7 @@ MOST_SHAPES = 256
 _VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous", "queue", "reserved"})
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(Struct, frozen=True):
     """What a term's value follows from."""
 
     variables: frozenset[tuple[str, Type]] = frozenset()
@@ -33,6 +33,9 @@ class Needs:
     changes: bool = False
     loops: bool = False
     walks: bool = False  # it loops over what changes, other than in a running total
+
+
+_NO_NEEDS = Needs()
 
 
 class Unit:
@@ -182,19 +185,23 @@ class Program:
         if term.op == "var":
             whole = [frozenset({""} if term.value == name else ()) for name in ("pod", "job")]
             return Needs(frozenset({(term.value, term.type)}), whole[0], whole[1])
-        parts = [self.needs(arg) for arg in term.args]
-        variables = frozenset(pair for part in parts for pair in part.variables if pair[0] in term.free)
-        pod_fields = frozenset(name for part in parts for name in part.pod_fields)
-        changes = any(part.changes for part in parts)
-        if term.op == "field":
+        variables, pod_fields, job_fields = _NO_NEEDS.variables, _NO_NEEDS.pod_fields, _NO_NEEDS.job_fields
+        changes, loops, walks = False, term.op in ("each", "matches", "read_as"), False
+        for part in map(self.needs, term.args):
+            variables, pod_fields, job_fields = (
+                variables | part.variables,
+                pod_fields | part.pod_fields,
+                job_fields | part.job_fields,
+            )
+            changes, loops, walks = changes or part.changes, loops or part.loops, walks or part.walks
+        if term.op == "each":
+            variables, walks = frozenset([pair for pair in variables if pair[0] in term.free]), walks or changes
+        elif term.op == "field":
             changes = changes or self.world.fact(term.args[0].type, term.value).changes
             if term.args[0].op == "var" and term.args[0].value == "pod":
                 pod_fields = frozenset({term.value})
-        job_fields = frozenset(name for part in parts for name in part.job_fields)
-        if term.op == "member" and term.args[0].op == "var" and term.args[0].value == "job":
+        elif term.op == "member" and term.args[0].op == "var" and term.args[0].value == "job":
             job_fields = frozenset({term.value})
-        loops = term.op in ("each", "matches", "read_as") or any(part.loops for part in parts)
-        walks = (term.op == "each" and changes) or any(part.walks for part in parts)
         return Needs(variables, pod_fields, job_fields, changes, loops, walks and not share_of_a_pod(self, term))
 
 

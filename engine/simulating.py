@@ -99,7 +99,7 @@ def summarise(world: World, placements: Sequence[Placement], pods: Sequence[Pod]
         unplaced=len(unplaced),
         evicted=sum(len(each.victims) for each in placements),
         nodes=len(world.nodes),
-        nodes_used=len(np.unique(world.state.node_of[is_workload & (world.state.node_of != NOWHERE)])),
+        nodes_used=len(set(world.state.node_of[is_workload].tolist()) - {NOWHERE}),
         nodes_examined=sum(each.examined for each in placements),
         unplaced_by_reason=dict(sorted(by_reason.items(), key=lambda pair: -len(pair[1]))),
         allocation={name: _allocation(world, name) for name in resources},

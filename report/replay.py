@@ -54,7 +54,9 @@ def _sections(replay: Replay, source: str, width: int) -> Iterator[Text]:
     for stay in replay.pods:
         if stay.node is None:
             unplaced.setdefault(stay.message or "it left before its turn", []).append(stay.pod)
-    yield from _listed([(f"never placed: {some(pods)}: {shortened(why, 3 * width)}",) for why, pods in unplaced.items()])
+    yield from _listed(
+        [(f"never placed: {some(pods)}: {shortened(why, 3 * width)}",) for why, pods in unplaced.items()]
+    )
 
 
 def _listed(rows: Sequence[Sequence[str]]) -> Iterator[Text]:

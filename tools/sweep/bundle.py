@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...core.diagnostics import Diagnostic, Source
+from ...core.diagnostics import Diagnostic, Source, Span
 from ...core.files import STDIN, read_source
 from ...dsl import catalog, document
 from ...dsl.loading import load_shipped, load_source
@@ -38,7 +38,7 @@ class Bundle:
         """With its file under the name that the user knows."""
         for source in self.files.values():
             if found.span and found.span.source.text == source.text:
-                return replace(found, span=replace(found.span, source=source))
+                return replace(found, span=Span(source, found.span.start, found.span.end))
         return found
 
     def _policy(self, folder: Path, root: str, settings: Sequence[str]) -> Policy:

@@ -98,4 +98,4 @@ def check_values(grid: Grid, load: Callable[[Sequence[str]], object]) -> None:
 def _as_varied(found: Diagnostic, setting: str) -> Diagnostic:
     if found.span is None or found.span.source.text != setting:
         return found
-    return replace(found, span=replace(found.span, source=Source("--vary", setting)))
+    return replace(found, span=Span(Source("--vary", setting), found.span.start, found.span.end))
