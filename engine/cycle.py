@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..cluster.model import Pod
 from ..core.diagnostics import Diagnostic
 from ..dsl.policy import Policy, Rule
-from ..dsl.terms import Fault
+from ..dsl.terms import Fault, Term
 from .columns import MISSING, Array, Column, Value
+from .dead_ends import DeadEnds, Failed
 from .filters import STAGES, Filter, holds
 from .memos import Entry, Variables
 from .messages import availability, first_reasons
@@ -68,14 +70,13 @@ class Scheduler:
     def __init__(self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True) -> None:
         self.policy, self.world = policy, world
         program = self.program = Program(world, policy.simplifier)
-        planned = [rule for rule in policy.rules if rule.kind in ("filter", "tier", "score", "tiebreak", "note")]
-        self._shape_key = program.shape_key(term for rule in planned for term in rule.all_terms())
+        self.notes = Notes(policy, "placement", program)
+        self._shape_key = program.shape_key(self._terms("filter", "tier", "score", "tiebreak"))
         filters = [Filter(rule, program) for rule in policy.of_kind("filter") if use_filters]
         self.tiers = Tiers(policy.of_kind("tier"), program) if use_filters and policy.of_kind("tier") else None
         filters += [Filter(self.tiers.as_filter(), program)] if self.tiers else []
         self.filters = sorted(filters, key=lambda one: STAGES.index(one.stage))
         self.scorer = Scorer(policy.of_kind("score"), policy.of_kind("tiebreak"), program)
-        self.notes = Notes(policy, "placement", program)
         search, preempt = (policy.single(kind) if use_filters else None for kind in ("search", "preempt"))
         self.search = Search(search, program, cursor) if search else None
         self.preemptor = Preemptor(preempt, self.filters, program) if preempt else None
@@ -105,6 +106,15 @@ class Scheduler:
     def verdicts(self, decision: Decision) -> list[Array]:
         """For each filter and node, an index into that filter's `verdicts`."""
         return Trial(self.program, self.filters, Filter.judge, decision.variables, decision.nominees).as_it_stands()
+
+    def _terms(self, *kinds: str) -> list[Term]:
+        """Of these kinds of rule, and of the notes."""
+        rules = [rule for rule in self.policy.rules if rule.kind in kinds]
+        return [*(term for rule in rules for term in rule.all_terms()), *self.notes.terms.values()]
+
+    @cached_property
+    def _dead_ends(self) -> DeadEnds:
+        return DeadEnds(self.program, self._terms("filter", "tier", "preempt"))
 
     def _plan(self, variables: Variables) -> _Plan:
         key = self._shape_key(variables["pod"]), variables["now"]
@@ -175,25 +185,30 @@ class Scheduler:
                     self._warn(rule, fault, row)
 
     def _fail(self, decision: Decision) -> None:
+        work = partial(self._failure, decision)
+        failed = work() if decision.broken else self._dead_ends.once(decision.variables, decision.nominees, work)
+        decision.reasons, decision.message, decision.preemption = failed.reasons, failed.message, failed.preemption
+        if failed.preemption and failed.preemption.node is not None:
+            decision.outcome, decision.node = "preempt", failed.preemption.node
+
+    def _failure(self, decision: Decision) -> Failed:
         size, verdicts = len(self.world.nodes), self.verdicts(decision)
         reasons, final = first_reasons(self.filters, verdicts) if self.filters else (Counter(), ~self._everywhere)
         reasons.update(str(fault) for _, fault in decision.broken.values())
-        decision.reasons = reasons
         stages = zip(self.filters, verdicts, strict=True)
         refusal = next((one.verdicts[codes[0]][0] for one, codes in stages if one.stage == "pod" and codes.all()), None)
         refused = bool(refusal and refusal.final)
         notes = self.notes.general({**decision.variables, "refused": refused})
-        remarks = [note.text for note in notes if note.level == "failure"]
+        remarks, attempt = [note.text for note in notes if note.level == "failure"], None
         if refusal and refusal.reason in remarks:  # a note that repeats the refusal stands alone: no node was tried
-            decision.message = refusal.reason
-            return
+            return Failed(reasons, refusal.reason)
         if self.preemptor and not (refused and remarks):  # upstream stops at the plugin that made the remark
             attempt = self.preemptor.attempt(decision.variables, final | decision.feasible, decision.nominees)
-            decision.preemption, decision.node = attempt, attempt.node
             remarks.append(f"preemption: {attempt.refusal or availability(size, attempt.reasons)}")
-        if decision.node is not None:
-            decision.outcome, remarks = "preempt", []
-        decision.message = f"{availability(size, refusal.reason if refusal else reasons)} {', '.join(remarks)}".rstrip()
+        if attempt and attempt.node is not None:
+            remarks = []
+        message = f"{availability(size, refusal.reason if refusal else reasons)} {', '.join(remarks)}"
+        return Failed(reasons, message.rstrip(), attempt)
 
     def _warn_of_faults(self, rule: Rule, passes: object) -> None:
         if isinstance(passes, Fault):

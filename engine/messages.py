@@ -15,8 +15,9 @@ def first_reasons(filters: Sequence[Filter], verdicts: Sequence[Array]) -> tuple
     unjudged = np.ones(len(verdicts[0]) if len(verdicts) else 0, bool)
     final = ~unjudged
     for one, codes in zip(filters, verdicts, strict=True):
-        for code, count in zip(*np.unique(codes[unjudged & (codes != 0)], return_counts=True), strict=True):
-            reasons += dict.fromkeys((finding.reason for finding in one.verdicts[code]), int(count))
+        counts = np.bincount(codes[unjudged])
+        for code in counts[1:].nonzero()[0] + 1:
+            reasons += dict.fromkeys((finding.reason for finding in one.verdicts[code]), int(counts[code]))
             if any(finding.final for finding in one.verdicts[code]):
                 final |= unjudged & (codes == code)
         unjudged &= codes == 0

@@ -16,13 +16,11 @@ from .results import Note
 class Notes:
     def __init__(self, policy: Policy, about: str, program: Program) -> None:
         self.program = program
-        self._terms = {
-            rule: _text_if_it_applies(rule) for rule in policy.of_kind("note") if rule.words["about"] == about
-        }
+        rules = [rule for rule in policy.of_kind("note") if rule.words["about"] == about]
         # Most notes are about settings, and fold to nothing.
-        simplified = {rule: program.simplifier.simplify(term) for rule, term in self._terms.items()}
-        self._terms = {rule: term for rule, term in simplified.items() if term.op != "const" or term.value is not None}
-        self._general = {rule: term for rule, term in self._terms.items() if "node" not in term.free}
+        simplified = {rule: program.simplifier.simplify(_text_if_it_applies(rule)) for rule in rules}
+        self.terms = {rule: term for rule, term in simplified.items() if term.op != "const" or term.value is not None}
+        self._general = {rule: term for rule, term in self.terms.items() if "node" not in term.free}
 
     def general(self, variables: Variables) -> Iterator[Note]:
         for rule, term in self._general.items():
@@ -42,7 +40,7 @@ class Notes:
     def on_nodes(self, variables: Variables, of_interest: Array) -> Iterator[Note]:
         """Warnings hold for any node. What merely explains is given for the nodes `of_interest`."""
         world = self.program.world
-        for rule, term in self._terms.items():
+        for rule, term in self.terms.items():
             rows = of_interest if rule.words["level"] == "info" else world.all_nodes.data
             if term.free <= variables.keys() and "node" in term.free and len(rows):
                 value = self.program.evaluate(term, {**variables, "node": world.some_nodes(rows)}, len(rows))

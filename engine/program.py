@@ -21,7 +21,7 @@ from .taping import Tapes
 from .world import World
 
 MOST_SHAPES = 256
-_VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous", "queue", "reserved"})
+VARIES_BY_TURN = frozenset({"feasible", "chance", "value", "lowest", "highest", "previous", "queue", "reserved"})
 
 
 class Needs(Struct, frozen=True):
@@ -99,7 +99,7 @@ def _row_variable(needs: Needs) -> str:
 
 
 def can_remember(term: Term, needs: Needs) -> bool:
-    if term.free & _VARIES_BY_TURN:
+    if term.free & VARIES_BY_TURN:
         return False
     subjects = [type for name, type in needs.variables if type in (NODE, POD) and name != "pod"]
     # A pod's own state is not tracked, only its node's.

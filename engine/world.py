@@ -54,6 +54,7 @@ class World:
         self.all_nodes: Column = self._every_row[self.tables["Node"]]
         self._facts: dict[tuple[str, str], Fact] = {}
         self._domains: dict[str, Column] = {}
+        self._members: Members | None = None
 
     @cached_property
     def given_positions(self) -> dict[Node, int]:
@@ -112,9 +113,11 @@ class World:
         return Column(rows, pool=self.tables["Pod"])
 
     def members(self, rows: Array) -> Members:
-        nodes = Members(map(self.nodes.__getitem__, rows.tolist()))
-        nodes.column = self.all_nodes if rows is self.all_nodes.data else self.some_nodes(rows)
-        return nodes
+        """`rows` are in order. Pod after pod is often scored on the same nodes, so the last list is kept."""
+        if self._members is None or not np.array_equal(rows, self._members.column.data):
+            self._members = Members(map(self.nodes.__getitem__, rows.tolist()))
+            self._members.column = self.all_nodes if len(rows) == len(self.nodes) else self.some_nodes(rows)
+        return self._members
 
     def variables(self, **more: Value) -> dict[str, Value]:
         return {"cluster": self, "now": self.now, **more}

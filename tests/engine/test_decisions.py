@@ -168,6 +168,32 @@ def test_simulate_equals_repeated_explain(seed):
         snapshot = after(snapshot, pod, outcome) if outcome.node else snapshot
 
 
+@pytest.mark.parametrize("seed", seeds(3))
+def test_like_pods_fail_in_the_words_that_a_fresh_run_gives(seed):
+    rng = Random(seed)
+    policy, (snapshot, models) = kube("least_allocated"), random_cluster(rng, 4, nodes=3)
+    pods = []
+    for index in range(16):
+        model, field = rng.choice(models), rng.choice(("requests", "tolerations", "preemption_policy", "labels"))
+        borrowed = {field: getattr(rng.choice(models), field)}
+        pods.append(structs.replace(model, name=f"like-{index}", nominated_node="", **borrowed))
+    pods.sort(key=lambda pod: -pod.priority)
+    placements = simulated(policy, snapshot, pods).placements
+    assert any(each.node is None for each in placements)
+    for pod, placement in zip(pods, placements, strict=True):
+        [fresh] = simulated(policy, snapshot, [pod]).placements
+        assert placement == fresh
+        snapshot = after(snapshot, pod, fresh) if fresh.node else snapshot
+
+
+def test_a_failure_that_rests_on_chance_is_worked_out_for_each_pod():
+    text = 'policy test\nfilter No { require: false, reason: if random(2) == 0 then "heads" else "tails" }'
+    snapshot, [model] = random_cluster(Random(0), 1, nodes=1)
+    pods = [structs.replace(model, name=f"like-{index}") for index in range(20)]
+    placements = simulated(load_source(Source("test.policy", text)), snapshot, pods).placements
+    assert {each.reasons for each in placements} == {("heads",), ("tails",)}
+
+
 @pytest.mark.parametrize("seed", seeds(1))
 def test_the_seed_alone_decides_a_random_start(seed):
     def run(chance):

@@ -211,6 +211,9 @@
 - name: an untaken branch
   policy: 'score S { value: if true then 1 else 1 div 0 }'
   expect: clean
+- name: a rule that is switched off
+  policy: 'score S { when: false, value: 1 div 0 }'
+  expect: clean
 - name: a fraction as a percentage
   policy: 'param p: percent = 0.65'
   expect:
