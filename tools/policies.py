@@ -120,5 +120,15 @@ def load_file(source: Source, path: Path | None, settings: Sequence[str] = ()) -
         if translation := translate(source):
             loaders = {each.scheduler_name: partial(load_source, each.source, None) for each in translation.profiles}
             return Profiles(with_settings(loaders, settings), translation.warnings)
-    policy = load_source(source, path, settings)
+    policy = load_written(source, path, settings)
     return Profiles({"": policy}, policy.warnings)
+
+
+def load_written(source: Source, path: Path | None, settings: Sequence[str] = ()) -> Policy:
+    """A file with a Markdown fence may hold a config as well as a policy, so the fence is the fault to name."""
+    if (fence := f"\n{source.text}".find("\n```")) >= 0:
+        from ..core.yaml_errors import pasting_slip  # it imports PyYAML
+
+        if slip := pasting_slip(source, fence, len(source.text)):
+            raise slip
+    return load_source(source, path, settings)

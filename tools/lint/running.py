@@ -17,6 +17,7 @@ from ...core.yaml_errors import unrendered
 from ...dsl.loading import load_source
 from ...native.configs import read_profiles
 from ..inputs import Options, check_standard_input, read_cluster
+from ..policies import load_written
 from ..project import find_project
 from .files import File, find_files
 from .levels import Levels, faulty_comments, project_levels
@@ -115,7 +116,7 @@ def _cluster(options: Options, arguments: Sequence[str]) -> Cluster:
 
 def _read_policy(file: File, context: Context) -> _Reading:
     try:
-        policy = load_source(file.source, file.path)
+        policy = load_written(file.source, file.path)
     except InputError as error:
         return _Reading(list(error.diagnostics))
     return _Reading([], list(policy.warnings), [Subject(policy, context)])
