@@ -1,8 +1,9 @@
 """A scheduler's own config, as policy text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span
+from . import koordinator_config, kube_config
 from .drafts import Draft
 from .finding import find_configs
 from .koordinator_config import SLO_CONTROLLER
@@ -18,10 +19,17 @@ _PLACES = {KUBE_SCHEDULER: kube_places, SLO_CONTROLLER: slo_places, VOLCANO: vol
 
 @dataclass(frozen=True)
 class Profile:
-    scheduler_name: str
+    draft: Draft
     text: str
-    span: Span
     places: Places
+
+    @property
+    def scheduler_name(self) -> str:
+        return self.draft.scheduler_name
+
+    @property
+    def span(self) -> Span:
+        return self.draft.span
 
     @property
     def source(self) -> Source:
@@ -55,7 +63,23 @@ def read_profiles(source: Source) -> tuple[list[Profile], list[Diagnostic]]:
     if any(diagnostic.severity == "error" for diagnostic in found):
         return [], found
     places = [each for dialect, config, _ in configs for each in _PLACES[dialect](config)]
-    return [Profile(d.scheduler_name, policy_text(d), d.span, at) for d, at in zip(drafts, places, strict=True)], found
+    return [Profile(d, policy_text(d), at) for d, at in zip(drafts, places, strict=True)], found
+
+
+def joined_text(profiles: list[Profile]) -> str | None:
+    """One policy for a scheduler's only profile and Koordinator's ConfigMap, which is how `export` writes one."""
+    by_base = {profile.draft.base: profile.draft for profile in profiles}
+    scheduler, capacity = by_base.get(kube_config.BASE), by_base.get(koordinator_config.BASE)
+    if not (len(profiles) == 2 and scheduler and capacity):
+        return None
+    joined = replace(
+        scheduler,
+        base=capacity.base,
+        policies=scheduler.policies + capacity.policies,
+        settings=scheduler.settings | capacity.settings,
+        notes=scheduler.notes + capacity.notes,
+    )
+    return policy_text(joined)
 
 
 def _repeated_names(drafts: list[Draft]) -> list[Diagnostic]:

@@ -44,12 +44,12 @@ def parsed(text: str) -> Data:
     return next((_data(root_of(document)) for document in load_located(Source("export", text))), {})
 
 
-def _data(value: Value) -> Any:
-    """A copy, in which an unquoted `yes` is the boolean that it is to Go."""
+def _data(value: Value, keeps_blanks: bool = False) -> Any:
+    """A copy, in which an unquoted `yes` is the boolean that it is to Go. A blank is a `-` with nothing after it."""
     if isinstance(value.raw, dict):
-        return {key: _data(item) for key, item in value.entries()}
+        return {key: _data(item, keeps_blanks) for key, item in value.entries()}
     if isinstance(value.raw, list):
-        return [_data(item) for item in value.items()]
+        return [_data(item, keeps_blanks) for item in value.items() if item.given or keeps_blanks]
     is_word = isinstance(value.raw, str) and value.raw.lower() in _TYPED_WORDS
     return flag if is_word and (flag := value.flag()) is not None else value.raw
 
@@ -94,7 +94,7 @@ class ConfigFile:
         if not place.path:
             self._edited[place.document] = place.config
             return
-        parent = self._edited.setdefault(place.document, _data(self._roots[place.document]))
+        parent = self._edited.setdefault(place.document, _data(self._roots[place.document], keeps_blanks=True))
         for step in place.path[:-1]:
             parent = parent[step]
         is_held = isinstance(parent[place.path[-1]], str)

@@ -1,7 +1,5 @@
 """Reads LoadAwareSchedulingArgs into settings. The limits are those of its validation."""
 
-from contextlib import suppress
-
 from ..core.diagnostics import quoted
 from ..core.quantities import INT64_MAX
 from ..core.times import parse_go_duration
@@ -75,9 +73,12 @@ def _seconds(value: Value, least: int) -> Seconds | None:
 
 
 def _window(value: Value) -> Seconds | None:
-    with suppress(ValueError):  # left out, or already reported
-        return Seconds(parse_go_duration(value.duration()))
-    return None
+    text = value.duration()
+    try:
+        return Seconds(parse_go_duration(text)) if text else None
+    except ValueError:  # Go also takes a sign, and a number such as `.5`
+        value.report("out-of-range", f"{value.title} cannot be `{text}`", "write it as `5m` or `1h30m`")
+        return None
 
 
 def _warn_of_dropped_default(thresholds: Value) -> None:

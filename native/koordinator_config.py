@@ -87,7 +87,7 @@ def _recognises(document: Value) -> bool:
 
 def _read(config: Value) -> list[Draft]:
     colocation, thresholds, applications = (
-        held_by(config["data"][key]) for key in (COLOCATION, THRESHOLDS, APPLICATIONS)
+        held_by(config["data"].map()[key]) for key in (COLOCATION, THRESHOLDS, APPLICATIONS)
     )
     draft = Draft("", config["metadata"]["name"].span, BASE, [BASE])
     cluster = thresholds.record("clusterStrategy", "nodeStrategies")["clusterStrategy"]
@@ -123,6 +123,8 @@ def _cluster_settings(strategy: Value, keys: dict[str, Key], *others: str) -> Se
 
 def _overrides(items: Value, keys: dict[str, Key], *others: str) -> list[dict[str, object]]:
     """An item without a selector matches no node."""
+    for item in items.items():
+        item["name"].text()
     read = [
         (label_selector(i["nodeSelector"]), _given(i, keys, *others, "name", "nodeSelector")) for i in items.items()
     ]
@@ -130,11 +132,12 @@ def _overrides(items: Value, keys: dict[str, Key], *others: str) -> list[dict[st
 
 
 def _best_effort(applications: Value) -> list[str]:
-    return [
-        application["name"].text()
-        for application in applications.items()
-        if application["qos"].text() == "BE" and application["cgroupPath"]["base"].text() == BEST_EFFORT
-    ]
+    names = []
+    for application in applications.items():
+        name = application.map()["name"].text()
+        if (application["qos"].text(), application["cgroupPath"].map()["base"].text()) == ("BE", BEST_EFFORT):
+            names.append(name)
+    return names
 
 
 SLO_CONTROLLER = Dialect(re.compile(f"{COLOCATION}|{THRESHOLDS}|{APPLICATIONS}|{NAME}"), _recognises, _read)

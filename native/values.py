@@ -75,6 +75,11 @@ class Value:
                 self.diagnostics.append(Diagnostic(rule, message, self[key].key_span, mend))
         return self
 
+    def map(self) -> "Value":
+        """Checks that this is a map, whatever its keys."""
+        self._is(dict, "a map", "write `key: value` under it")
+        return self
+
     def items(self) -> list["Value"]:
         if not self._is(list, "a list", "start each item with `- `, or put them in `[ ]`"):
             return []
@@ -82,7 +87,7 @@ class Value:
 
     def entries(self) -> list[tuple[str, "Value"]]:
         """Of a map whose keys are the user's own."""
-        return [(key, self[key]) for key in self.raw] if self._is(dict, "a map", "write `key: value` under it") else []
+        return [(key, self[key]) for key in self.raw] if isinstance(self.map().raw, dict) else []
 
     def text(self) -> str:
         mend = "give one word" if isinstance(self.raw, dict | list) else "put it in quotes"

@@ -63,7 +63,7 @@ def _add(draft: Draft, entry: Value, running: set[str], may_vote: bool) -> bool:
     if (plugin := PLUGINS.get(name)) is None:
         _add_unmodelled(draft, entry["name"])
         return False
-    if entry["enableHierarchy"].raw is True:
+    if entry["enableHierarchy"].flag():
         draft.notes.append(Note("hierarchy", f"the hierarchy of queues in {name}"))
     reading = plugin.read(entry["arguments"], is_on)
     draft.policies += [plugin.policy] if plugin.policy else []

@@ -96,6 +96,7 @@ def _overcommit(arguments: Value, switches: Switches) -> Reading:
 
 def _predicates(arguments: Value, switches: Switches) -> Reading:
     """Its other arguments are about devices and caching, and vary by version."""
+    arguments.map()
     off = {block for key, block in PREDICATES.items() if arguments[key].flag() is False}
     return Reading(switched_off=off.union(*(_COMPANIONS.get(block, ()) for block in off)))
 

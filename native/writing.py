@@ -81,7 +81,8 @@ def _around_base(draft: Draft) -> list[str]:
     """A file reached twice counts at its first place, so those whose filters run early go ahead of the base."""
 
     def filter_order(parents: list[str]) -> list[str]:
-        titles = [block_title(rule) for rule in _inherited(draft, parents)[0] if _is_ordered(rule)]
+        # Order counts only within a kind.
+        titles = map(block_title, sorted(filter(_is_ordered, _inherited(draft, parents)[0]), key=lambda r: r.kind))
         return [title for title in titles if title not in draft.switched_off]
 
     def is_staged(parent: str) -> bool:

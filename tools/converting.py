@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..core.diagnostics import Diagnostic, fail, quoted, suggest
 from ..core.files import STDIN, read_source
-from ..native.configs import translate
+from ..native.configs import joined_text, translate
 from ..native.exporting import TARGETS, Export, export
 from ..native.koordinator_config import NAME as SLO_CONTROLLER
 from .policies import load_profiles
@@ -18,6 +18,8 @@ def import_config(path: str, profile: str | None) -> tuple[str, list[Diagnostic]
     if not (translation := translate(source)):
         mend = f"give a KubeSchedulerConfiguration, a Volcano config, a ConfigMap that holds one, or {SLO_CONTROLLER}"
         raise fail("wrong-type", f"`{source.name}` holds no scheduler config", help=mend)
+    if profile is None and (text := joined_text(translation.profiles)):
+        return text, translation.warnings
     texts = {each.scheduler_name or SLO_CONTROLLER: each.text for each in translation.profiles}
     return texts[_chosen(source.name, list(texts), profile)], translation.warnings
 

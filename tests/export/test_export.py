@@ -10,13 +10,12 @@ from schedpolicy.native.exporting import obstacles
 from support.command import ROOT, run
 
 EXPORTS, REFUSALS = (yaml.safe_load(Path(__file__).with_name(f).read_text()) for f in ("exports.yaml", "refusals.yaml"))
-TWO_PROFILES = """\
-apiVersion: kubescheduler.config.k8s.io/v1
-kind: KubeSchedulerConfiguration
-profiles:
+HEAD = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
+SLO = "kind: ConfigMap\nmetadata: {name: slo-controller-config}\ndata: "
+TWO_PROFILES = f"""{HEAD}profiles:
 - schedulerName: a
 - schedulerName: b
-  plugins: {score: {enabled: [{name: TaintToleration, weight: 0}]}}
+  plugins: {{score: {{enabled: [{{name: TaintToleration, weight: 0}}]}}}}
 """
 
 
@@ -72,6 +71,61 @@ def test_import_prints_one_profile_and_warns_apart():
     result = run("import", "two.yaml", "--profile", "b")
     assert result.out == "policy b\nextends kube.default\n\noverride score TaintToleration { weight: 1 }\n"
     assert "ineffective-weight" in result.err
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        "",
+        '\nset strategy = "most_allocated"\nset cpu_reclaim = 70%\n',
+        "\ndrop filter LoadAwareScheduling\ndrop score LoadAwareScheduling\ndrop note HotNodePasses\n",
+    ],
+)
+def test_koordinators_two_documents_import_as_one_policy(changes):
+    policy = f"policy mine\nextends koord.colocation\n{changes}"
+    config = run("export", "-", "--to", "koordinator", stdin=policy).out
+    assert run("import", "-", stdin=config).out == policy
+    assert run("import", "-", "--profile", "slo-controller-config", stdin=config).out.startswith("policy slo-")
+
+
+@pytest.mark.parametrize(("before", "line"), [("", 1), ("Here is my config:\n\n", 3)])
+@pytest.mark.parametrize("command", ["import", "lint", "eval 1 -p"])
+def test_a_markdown_fence_is_named(command, before, line):
+    Path("pasted.yaml").write_text(f"{before}```yaml\n{TWO_PROFILES}```\n")
+    result = run(*command.split(), "pasted.yaml")
+    assert f"this is a Markdown code fence\n --> pasted.yaml:{line}:1" in result.out + result.err
+
+
+@pytest.mark.parametrize(
+    ("policy", "target", "config"),
+    [
+        ("kube.default", "kube", HEAD + "profiles: [BLANK]"),
+        ("kube.default", "kube", HEAD + "profiles: [{plugins: {score: {enabled: [BLANK]}}, pluginConfig: [BLANK]}]"),
+        ("volcano.default", "volcano", "actions: allocate\ntiers: [BLANK]"),
+        ("koord.colocation", "koordinator", SLO + "{colocation-config: '{\"nodeConfigs\": [BLANK]}'}"),
+    ],
+)
+def test_a_blank_item_is_merged_as_none(policy, target, config):
+    blank, none = (
+        run("export", policy, "--to", target, "--merge", "-", stdin=config.replace("BLANK", item))
+        for item in ("null", "")
+    )
+    assert (blank.status, blank.out) == (0, none.out)
+
+
+@pytest.mark.parametrize(
+    ("target", "config", "words"),
+    [
+        ("volcano", "actions: allocate\ntiers: [{plugins: [{name: predicates, arguments: x}]}]", "must be a map"),
+        ("koordinator", SLO + "x", "`data` must be a map"),
+        ("koordinator", SLO + "{colocation-config: 'nodeConfigs: [{name: []}]'}", "`name` must be text"),
+        ("koordinator", SLO + "{host-application-config: 'applications: [yarn]'}", "must be a map"),
+        ("koordinator", SLO + "{host-application-config: 'applications: [{cgroupPath: a}]'}", "must be a map"),
+    ],
+)
+def test_a_misshapen_file_is_not_merged(target, config, words):
+    result = run("export", "koord.colocation", "--to", target, "--merge", "-", stdin=config)
+    assert (result.status, words in result.err) == (2, True)
 
 
 def test_the_target_defaults_to_the_projects_and_set_applies():

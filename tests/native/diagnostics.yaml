@@ -39,6 +39,10 @@
   - [wrong-type, "15", 30s]
   - [wrong-type, none]
   - [wrong-type, ImageLocality, "`name: ImageLocality`"]
+- name: a window that would otherwise be taken as left out
+  plugin: LoadAwareScheduling
+  args: "aggregated: {usageAggregatedDuration: -5m, scoreAggregatedDuration: .5h}"
+  errors: [[out-of-range, -5m], [out-of-range, .5h, 1h30m]]
 - name: things given twice
   config: |
     parallelism: 1

@@ -92,6 +92,12 @@ def test_other_files_are_not_configs(name, text):
     assert translate(Source(name, text)) is None
 
 
+@pytest.mark.parametrize(("word", "is_noted"), [("true", True), ("yes", True), ("no", False)])
+def test_a_hierarchy_of_queues_is_noted(word, is_noted):
+    text = f"actions: allocate\ntiers: [{{plugins: [{{name: drf, enableHierarchy: {word}}}]}}]"
+    assert ("note hierarchy" in translate(Source("c.yaml", text)).profiles[0].text) == is_noted
+
+
 def test_a_profile_keeps_its_exact_name():
     translation = translate(Source("c.yaml", file_of({"profile": "schedulerName: 2nd/try"})))
     assert [profile.scheduler_name for profile in translation.profiles] == ["2nd/try"]

@@ -299,6 +299,11 @@
       text: "the extender at http://seats.example (filtering)"
       level: "not_evaluated"
     }
+- name: a filter that runs after the default ones needs no list of them
+  profile: "plugins: {multiPoint: {enabled: [{name: LoadAwareScheduling}]}}"
+  text: |
+    policy default-scheduler
+    extends kube.default, koord.heat
 - name: a ConfigMap in a list, among other documents
   file: |
     kind: ServiceAccount
