@@ -1,17 +1,35 @@
 """Which files in a folder are the project's own."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from ..core.files import STDIN
 
 TEST_SUFFIXES = (".test.yaml", ".test.yml")
 
 
-def files_under(top: str, suffixes: tuple[str, ...]) -> Iterator[Path]:
+def files_in(arguments: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:
+    """Each file once, and for a folder those under it. One that is also named is spelt as its argument."""
+    found: dict[str, str] = {}
+    for argument in arguments:
+        if argument != STDIN and os.path.isdir(argument):
+            for path in _files_under(argument, suffixes):
+                found.setdefault(os.path.realpath(path), str(path))
+        else:
+            found[os.path.realpath(argument)] = argument
+    return list(found.values())
+
+
+def has_suffix(name: str, *suffixes: str) -> bool:
+    return name.lower().endswith(suffixes)
+
+
+def _files_under(top: str, suffixes: tuple[str, ...]) -> Iterator[Path]:
     """At any depth. Hidden ones, installed packages and Helm's templates are passed over."""
     for root, folders, names in os.walk(top):
         folders[:] = sorted(name for name in folders if not _is_foreign(Path(root, name)))
-        paths = (Path(root, name) for name in sorted(names) if name.endswith(suffixes) and not name.startswith("."))
+        paths = (Path(root, name) for name in sorted(names) if has_suffix(name, *suffixes) and name[0] != ".")
         yield from filter(os.path.isfile, paths)
 
 

@@ -12,7 +12,7 @@ from ..core.diagnostics import Diagnostic, InputError, Source, fail, quoted
 from ..core.files import LARGEST_SOURCE, STDIN, decode, name_of, read_bytes, with_plain_newlines, write_atomically
 from ..dsl.document import is_policy_text
 from ..dsl.format import format_policy
-from .folders import files_under
+from .folders import files_in
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,11 @@ class Formatting:
 
 def format_paths(paths: Sequence[str], write: bool) -> Formatting:
     """A file that cannot be formatted does not stop the others."""
-    files = {file if file == STDIN else Path(file).resolve(): file for path in paths for file in _files(path)}
-    if not files:
+    if not (files := files_in(paths, (".policy",))):
         mend = "give `.policy` files, or folders that hold them"
         raise fail("nothing-to-format", f"there is nothing to format in {quoted(paths)}", help=mend)
     result = Formatting()
-    for path in files.values():
+    for path in files:
         try:
             file = _format_file(path)
             if write and file.is_changed and path != STDIN:
@@ -74,9 +73,3 @@ def _format_file(path: str) -> FormattedFile:
         order = "le" if data.startswith(codecs.BOM_UTF16_LE) else "be"
         return FormattedFile(path, before, after, f"\ufeff{after}".encode(f"{encoding}-{order}"))
     return FormattedFile(path, before, after, after.encode(encoding))
-
-
-def _files(argument: str) -> list[str]:
-    if argument == STDIN or not Path(argument).is_dir():
-        return [argument]
-    return [str(path) for path in files_under(argument, (".policy",))]

@@ -44,6 +44,17 @@ def test_named_files_are_taken_at_their_word(write):
     assert [(each["file"], each["rule"]) for each in found] == [("loose.yaml", "syntax"), ("slip.yaml", "unknown-name")]
 
 
+@pytest.mark.parametrize("arguments", [(".", "./slip.yaml"), ("slip.yaml", ".")])
+def test_a_named_file_is_taken_at_its_word_beside_its_folder(write, arguments):
+    write({"slip.yaml": "extend: kube.default"})
+    assert rules(document("lint", *arguments)["diagnostics"]) == ["unknown-name"]
+
+
+def test_a_suffix_in_capitals_is_found(lint):
+    found = lint({"MINE.POLICY": PACKS, "pod.YAML": POD % "", "mine.Test.Yaml": OTHERS["mine.test.yaml"]})
+    assert rules(found) == ["packing-with-sampling", "missing-requests"]
+
+
 def test_a_policy_in_yaml_is_found(lint):
     (found,) = lint(OTHERS | {"mine.yaml": "extends: kube.default\nset: {strategy: most_allocated}"})
     assert (found["rule"], found["rest"]) == ("packing-with-sampling", "most_allocated}")

@@ -15,7 +15,7 @@ from ...dsl.document import is_policy_text
 from ...native.koordinator_config import SLO_CONTROLLER
 from ...native.kube_config import KUBE_SCHEDULER
 from ...native.volcano_config import VOLCANO
-from ..folders import TEST_SUFFIXES, files_under
+from ..folders import TEST_SUFFIXES, files_in, has_suffix
 from ..project import FILE_NAME
 
 _SUFFIXES = (".policy", ".yaml", ".yml", ".json", ".conf")
@@ -37,9 +37,9 @@ class File:
 
     @property
     def is_policy(self) -> bool:
-        if is_policy_text(self.source):
-            return self.is_named or self.source.name.endswith(".policy")
-        return self.source.name.endswith(".policy") or _is_policy_document(self.source)
+        if has_suffix(self.source.name, ".policy"):
+            return True
+        return self.is_named if is_policy_text(self.source) else _is_policy_document(self.source)
 
     @property
     def may_hold_config(self) -> bool:
@@ -55,21 +55,17 @@ class File:
 
 
 def find_files(arguments: Sequence[str]) -> Iterator[File]:
-    seen = set()
-    for argument in arguments:
-        is_folder = argument != STDIN and Path(argument).is_dir()
-        for path in files_under(argument, _SUFFIXES) if is_folder else [Path(argument)]:
-            if (real := path.resolve()) in seen:
-                continue
-            seen.add(real)
-            try:
-                source = read_source(path)
-            except InputError:
-                if is_folder and path.suffix != ".policy":
-                    continue  # too large or not text, and so none of ours
+    named = set(arguments)
+    for name in files_in(arguments, _SUFFIXES):
+        path = Path(name)
+        try:
+            source = read_source(path)
+        except InputError:
+            if name in named or has_suffix(name, ".policy"):
                 raise
-            if path.name != FILE_NAME and not path.name.endswith(TEST_SUFFIXES):
-                yield File(source, None if argument == STDIN else path, not is_folder)
+            continue  # too large or not text, and so none of ours
+        if path.name != FILE_NAME and not has_suffix(name, *TEST_SUFFIXES):
+            yield File(source, None if name == STDIN else path, name in named)
 
 
 def _is_policy_document(source: Source) -> bool:

@@ -19,7 +19,7 @@ from ...core.times import parse_time
 from ...dsl import catalog
 from ...dsl.document import data_document
 from ...dsl.validation import checked
-from ..folders import TEST_SUFFIXES, files_under
+from ..folders import TEST_SUFFIXES, files_in
 from ..policies import Profiles, load_file, load_profiles
 from .notation import cluster_drafts, incoming_drafts, objects_of
 from .places import Place, unknown
@@ -37,12 +37,9 @@ class Case:
 
 
 def find_files(paths: Sequence[str]) -> list[Path]:
-    found: list[Path] = []
-    for path in paths:
-        found += files_under(path, TEST_SUFFIXES) if os.path.isdir(path) else [Path(path)]
-    if not found:
+    if not (found := files_in(paths, TEST_SUFFIXES)):
         raise fail("usage", f"there are no tests in {quoted(paths)}", help="a test file's name ends in `.test.yaml`")
-    return list({file.resolve(): file for file in found}.values())
+    return list(map(Path, found))
 
 
 def read_cases(path: Path) -> list[Place]:
