@@ -13,7 +13,6 @@ from .values import shown
 from .volcano_config import VOLCANO
 from .writing import policy_text
 
-DIALECTS = (KUBE_SCHEDULER, SLO_CONTROLLER, VOLCANO)
 _PLACES = {KUBE_SCHEDULER: kube_places, SLO_CONTROLLER: slo_places, VOLCANO: volcano_places}
 
 
@@ -55,7 +54,7 @@ def translate(source: Source) -> Translation | None:
 def read_profiles(source: Source) -> tuple[list[Profile], list[Diagnostic]]:
     """With any error among the diagnostics, there are no profiles."""
     found: list[Diagnostic] = []
-    configs = [(dialect, config, dialect.read(config)) for dialect, config in find_configs(source, DIALECTS, found)]
+    configs = [(dialect, config, dialect.read(config)) for dialect, config in find_configs(source, _PLACES, found)]
     drafts = [draft for *_, read in configs for draft in read]
     found += _repeated_names(drafts)
     # A YAML alias brings one place up more than once.

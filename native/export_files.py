@@ -11,10 +11,10 @@ from ..core.diagnostics import Source
 from ..core.located import KeyPath, load_located
 from .export_intent import Data
 from .finding import Dialect
-from .values import OLD_BOOLEANS, Value, objects_in, root_of
+from .values import BOOLEANS, Value, objects_in, root_of
 
 _WORD = re.compile(r"[A-Za-z/][A-Za-z0-9_./-]*")
-_TYPED_WORDS = (*OLD_BOOLEANS, "true", "false", "null")
+_TYPED_WORDS = (*BOOLEANS, "null")
 _NO_FOLDING = 2**30
 
 
@@ -50,7 +50,7 @@ def _data(value: Value, keeps_blanks: bool = False) -> Any:
         return {key: _data(item, keeps_blanks) for key, item in value.entries()}
     if isinstance(value.raw, list):
         return [_data(item, keeps_blanks) for item in value.items() if item.given or keeps_blanks]
-    is_word = isinstance(value.raw, str) and value.raw.lower() in _TYPED_WORDS
+    is_word = isinstance(value.raw, str) and value.raw in BOOLEANS
     return flag if is_word and (flag := value.flag()) is not None else value.raw
 
 

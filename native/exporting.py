@@ -46,14 +46,17 @@ _MENDS = {
 class Target:
     title: str
     scheduler_name: str
+    dialects: tuple[Dialect, ...] = ()  # those that it can be merged into
     plugins: tuple[str, ...] = ()
 
 
 TARGETS = {
-    "kube": Target("kube-scheduler", DEFAULT_SCHEDULER, (*DEFAULT_PLUGINS,)),
+    "kube": Target("kube-scheduler", DEFAULT_SCHEDULER, (KUBE_SCHEDULER,), (*DEFAULT_PLUGINS,)),
     "eks": Target("EKS", DEFAULT_SCHEDULER),
-    "koordinator": Target("Koordinator", "koord-scheduler", (*DEFAULT_PLUGINS, "LoadAwareScheduling")),
-    "volcano": Target("Volcano", SCHEDULER),
+    "koordinator": Target(
+        "Koordinator", "koord-scheduler", (KUBE_SCHEDULER, SLO_CONTROLLER), (*DEFAULT_PLUGINS, "LoadAwareScheduling")
+    ),
+    "volcano": Target("Volcano", SCHEDULER, (VOLCANO,)),
 }
 
 
@@ -108,7 +111,7 @@ def export(policy: Policy, target: str, merge: Source | None = None, profile: st
         read_back = load_source(Source("the export as a policy", texts[name]))
         theirs = [rule for rule in read_back.rules if name or _is_about_capacity(rule)]
         found.compare(rules, read_back, theirs)
-        warnings += _warnings(policy, target, read_back, name)
+        warnings += _warnings(Intent(policy), TARGETS[target], read_back, name)
     return Export("", refused) if (refused := found.found()) else Export(written.text, [], warnings)
 
 
@@ -143,8 +146,7 @@ def _kube_config(profile: Data) -> Data:
 
 def _write(intent: Intent, target: str, merge: Source | None, profile: str | None) -> _Written:
     file, rules = ConfigFile(merge), intent.policy.rules
-    dialects = {"kube": [KUBE_SCHEDULER], "koordinator": [KUBE_SCHEDULER, SLO_CONTROLLER], "volcano": [VOLCANO]}
-    if merge and not any(file.places(dialect) for dialect in dialects[target]):
+    if merge and not any(map(file.places, TARGETS[target].dialects)):
         raise fail("usage", f"`{merge.name}` holds no config of {TARGETS[target].title}", help="check `--to`")
     capacity = [rule for rule in rules if _is_about_capacity(rule)] if target == "koordinator" else []
     if all(rule.kind == "note" for rule in capacity):
@@ -193,10 +195,10 @@ def _write_profile(file: ConfigFile, intent: Intent, target: Target, profile: st
     return name
 
 
-def _warnings(policy: Policy, target: str, read_back: Policy, profile: str) -> list[Diagnostic]:
+def _warnings(intent: Intent, target: Target, read_back: Policy, profile: str) -> list[Diagnostic]:
     """What the config does beyond what the policy's answers show."""
-    intent, found = Intent(policy), []
-    if profile and TARGETS[target].plugins:
+    found = []
+    if profile and target.plugins:
         by_note = {
             name: [block for block in plugin.every_block if block.startswith("note ")]
             for name, plugin in DEFAULT_PLUGINS.items()

@@ -1,7 +1,7 @@
 """Finds the configs in a file: its own documents, the text held by its ConfigMaps, and a simulator export's."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Source, Span
@@ -25,7 +25,7 @@ class Dialect:
 
 
 def find_configs(
-    source: Source, dialects: Sequence[Dialect], diagnostics: list[Diagnostic]
+    source: Source, dialects: Collection[Dialect], diagnostics: list[Diagnostic]
 ) -> Iterator[tuple[Dialect, Value]]:
     def has_sign(text: object) -> bool:
         return isinstance(text, str) and any(dialect.sign.search(text) for dialect in dialects)
@@ -33,7 +33,7 @@ def find_configs(
     def recognised(value: Value) -> Iterator[tuple[Dialect, Value]]:
         for dialect in dialects:
             if dialect.recognises(value):
-                diagnostics.extend(_moved(found, value.in_file) for found in value.document.duplicates)
+                _report_duplicates(value)
                 yield dialect, value
 
     if not has_sign(source.text):
@@ -49,10 +49,14 @@ def find_configs(
 
 def held_by(string: Value) -> Value:
     """The document that a ConfigMap's value holds as text. It is absent if that is empty or faulty."""
-    documents = _held(string) if string.text() else []
-    for document in documents[:1]:
-        string.diagnostics.extend(_moved(found, document.in_file) for found in document.document.duplicates)
-    return documents[0] if documents else replace(string, raw=None)
+    if not (documents := _held(string) if string.text() else []):
+        return replace(string, raw=None)
+    _report_duplicates(documents[0])
+    return documents[0]
+
+
+def _report_duplicates(value: Value) -> None:
+    value.diagnostics.extend(_moved(found, value.in_file) for found in value.document.duplicates)
 
 
 def _held(string: Value) -> list[Value]:

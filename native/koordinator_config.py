@@ -123,12 +123,13 @@ def _cluster_settings(strategy: Value, keys: dict[str, Key], *others: str) -> Se
 
 def _overrides(items: Value, keys: dict[str, Key], *others: str) -> list[dict[str, object]]:
     """An item without a selector matches no node."""
+    overrides: list[dict[str, object]] = []
     for item in items.items():
         item["name"].text()
-    read = [
-        (label_selector(i["nodeSelector"]), _given(i, keys, *others, "name", "nodeSelector")) for i in items.items()
-    ]
-    return [{"selector": selector, "settings": settings} for selector, settings in read if selector is not None]
+        settings = _given(item, keys, *others, "name", "nodeSelector")
+        if (selector := label_selector(item["nodeSelector"])) is not None:
+            overrides.append({"selector": selector, "settings": settings})
+    return overrides
 
 
 def _best_effort(applications: Value) -> list[str]:

@@ -16,7 +16,12 @@ INT32_MAX = 2**31 - 1
 HEAVIEST_SCORE = 1_000_000  # the most that a policy's `weight` takes
 
 # Go's YAML reader follows YAML 1.1, where these are booleans unless quoted.
-OLD_BOOLEANS = {**dict.fromkeys(("y", "yes", "on"), True), **dict.fromkeys(("n", "no", "off"), False)}
+BOOLEANS = {
+    spelling: truth
+    for truth, words in ((True, ("y", "yes", "on", "true")), (False, ("n", "no", "off", "false")))
+    for word in words
+    for spelling in (word, word.title(), word.upper())
+}
 _DURATION = re.compile(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|\u00b5s|ms|s|m|h))+)")
 _PERCENT_KEY = re.compile("percent|thresholds|utilization|scalingfactors", re.IGNORECASE)
 _LONGEST_SHOWN = 60
@@ -100,8 +105,8 @@ class Value:
         return word if word in choices else ""
 
     def flag(self) -> bool | None:
-        if isinstance(self.raw, str) and self.raw.lower() in OLD_BOOLEANS and self._is_unquoted():
-            return OLD_BOOLEANS[self.raw.lower()]
+        if isinstance(self.raw, str) and self.raw in BOOLEANS and self._is_unquoted():
+            return BOOLEANS[self.raw]
         return bool(self.raw) if self._is(bool, "`true` or `false`", "write one of them, without quotes") else None
 
     def number(self) -> float | None:

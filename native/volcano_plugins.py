@@ -75,8 +75,8 @@ def _weight(value: Value) -> int | None:
     return value.integer(0, HEAVIEST_SCORE)
 
 
-def _or(weight: int | None, default: int) -> int:
-    return default if weight is None else weight
+def _weight_or(value: Value, default: int) -> int:
+    return default if (weight := _weight(value)) is None else weight
 
 
 def names_in(text: str) -> list[str]:
@@ -117,22 +117,18 @@ def _binpack(arguments: Value, switches: Switches) -> Reading:
             "ineffective-weight", "this resource is not listed", "add it to `binpack.resources`", "warning"
         )
     arguments.record("binpack.weight", "binpack.resources", *keys.values(), *unlisted)
-    weights = {name: _or(_weight(arguments[key]), 1) for name, key in keys.items()}
+    weights = {name: _weight_or(arguments[key], 1) for name, key in keys.items()}
     return Reading({"binpack.binpack_weights": weights}, {"score binpack": _weight(arguments["binpack.weight"])})
 
 
 def _usage(arguments: Value, switches: Switches) -> Reading:
     arguments.record("usage.weight", "cpu.weight", "memory.weight", "thresholds")
-    thresholds, defaults = (
-        arguments["thresholds"].record("cpu", "mem"),
-        shipped_default("volcano.usage", "usage.usage_weights"),
-    )
+    thresholds = arguments["thresholds"].record("cpu", "mem")
+    defaults = shipped_default("volcano.usage", "usage.usage_weights")
     settings: Settings = {
         "usage.cpu_threshold": thresholds["cpu"].percent(),
         "usage.memory_threshold": thresholds["mem"].percent(),
-    }
-    settings["usage.usage_weights"] = {
-        name: _or(_weight(arguments[f"{name}.weight"]), defaults[name]) for name in defaults
+        "usage.usage_weights": {name: _weight_or(arguments[f"{name}.weight"], defaults[name]) for name in defaults},
     }
     return Reading(settings, {"score usage": _weight(arguments["usage.weight"])})
 
@@ -150,7 +146,7 @@ def _strategy_fit(arguments: Value, switches: Switches) -> Reading:
     }
     if scarce["enable"].flag():
         names = names_in(scarce["resources"].text())
-        weights = {name: _or(_weight(scarce["resourceWeight"][name]), 1) for name in names}
+        weights = {name: _weight_or(scarce["resourceWeight"][name], 1) for name in names}
         settings |= {"strategy_fit.scarce_weight": _weight(scarce["weight"]), "strategy_fit.scarce_resources": weights}
     if kept["enable"].flag():
         settings["strategy_fit.kept_per_device"] = {
@@ -163,11 +159,8 @@ def _strategy_fit(arguments: Value, switches: Switches) -> Reading:
 def _strategy(name: str, entry: Value) -> dict[str, object]:
     if not re.fullmatch(r"[^*]+\*?", name):
         entry.report("out-of-range", "Volcano drops this name", "use one `*`, at the end of a prefix")
-    type, weight = (
-        entry.record("type", "weight")["type"].choice(["MostAllocated", "LeastAllocated"]),
-        _weight(entry["weight"]),
-    )
-    if weight == 0:
+    type = entry.record("type", "weight")["type"].choice(["MostAllocated", "LeastAllocated"])
+    if (weight := _weight(entry["weight"])) == 0:
         entry["weight"].report(
             "ineffective-weight", "Volcano reads a weight of `0` as 1", "remove the resource", "warning"
         )

@@ -1,12 +1,11 @@
 """Loads a timeline, and runs it under a command's policies."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from ..cluster.dumps import open_dumps
+from ..cluster.dumps import Dump, open_dumps
 from ..cluster.model import Pod, Snapshot
 from ..cluster.prometheus import is_result
 from ..cluster.reading import collector_paused
@@ -29,22 +28,21 @@ from .timelines.recordings import read_recordings
 from .timelines.tables import read_table
 from .timelines.values import Roll
 
-_WITH_MEASURE = re.compile(r".+=\w+:\w+")
-
 
 def load_timeline(paths: Sequence[str | Path], snapshot: Snapshot) -> Timeline:
     """Each path is YAML, CSV, or a Prometheus result with what it holds. Together they make one timeline."""
     timeline = Timeline(replace(snapshot, pods=[], warnings=[]))
     roll = Roll(timeline, snapshot.pods, {node.name for node in snapshot.nodes})
-    recorded = [path for path in paths if _WITH_MEASURE.fullmatch(str(path))]
+    recorded: list[Dump] = []
     with collector_paused():
-        for path in (path for path in paths if path not in recorded):
+        for path in paths:
             suffix = Path(path).suffix.lower()
-            if suffix == ".json" and any(map(is_result, open_dumps([path]))):
-                recorded.append(path)
+            dumps = list(open_dumps([path])) if suffix == ".json" or "=" in Path(path).name else []
+            if any(map(is_result, dumps)):
+                recorded += dumps
             else:
                 (read_table if suffix in (".csv", ".tsv") else read_document)(read_source(path), roll)
-    read_recordings(list(open_dumps(recorded)), snapshot, timeline)
+    read_recordings(recorded, snapshot, timeline)
     if not (timeline.lives or timeline.node_usage or timeline.until):
         raise fail("missing-key", "nothing happens in this timeline", help="give it pods, usage or `until`")
     timeline.warnings += timeline.objects.warnings

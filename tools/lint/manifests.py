@@ -13,14 +13,14 @@ from ...core.diagnostics import Diagnostic, InputError, Source, Span
 from ...core.located import load_located
 from ...native.values import Value, root_of
 from .files import File
-from .subjects import Manifest, items_of
+from .subjects import Manifest
 
 
 def find_manifests(source: Source) -> list[Manifest]:
     """Raises InputError."""
     manifests = []
     for top in map(root_of, load_located(source)):
-        for item in items_of(top["items"]) or items_of(top) or [top]:
+        for item in top["items"].items() or top.items() or [top]:
             kind = str(item["kind"].raw or top["kind"].raw).removesuffix("List")
             if kind_named(kind, str(item["apiVersion"].raw or "")) in WORKLOADS:
                 manifests.append(Manifest(item, _templates(item, kind)))
@@ -37,7 +37,7 @@ def reading_faults(file: File) -> list[Diagnostic]:
 
 def _templates(root: Value, kind: str) -> list[Value]:
     spec = root["spec"]["jobTemplate"]["spec"] if kind == "CronJob" else root["spec"]
-    return [root] if kind == "Pod" else [holder["template"] for holder in items_of(spec["tasks"]) or [spec]]
+    return [root] if kind == "Pod" else [holder["template"] for holder in spec["tasks"].items() or [spec]]
 
 
 def _faults(path: Path, source: Source) -> Iterator[Diagnostic]:

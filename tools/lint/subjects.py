@@ -86,16 +86,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Manifest:
-    """A workload as it is written."""
+    """A workload as it is written. A value of another shape reads as empty, since loading has reported it."""
 
     root: Value
     templates: list[Value]  # each holds a pod's `metadata` and `spec`
-
-
-def items_of(value: Value) -> list[Value]:
-    """Reading the workload has already reported a value of another shape."""
-    return value.items() if isinstance(value.raw, list) else []
-
-
-def entries_of(value: Value) -> list[tuple[str, Value]]:
-    return value.entries() if isinstance(value.raw, dict) else []

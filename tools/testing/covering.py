@@ -33,7 +33,7 @@ class Coverer:
     def decision(self, decision: Decision) -> None:
         variables, walk = decision.variables, decision.walk
         if decision.cause:  # its job or queue refused it, so no node had a say
-            self._notes("placement", {name: value for name, value in variables.items() if name != "node"}, walk.kept)
+            self._notes("placement", _without_node(variables), walk.kept)
             return
         self._notes("placement", variables, walk.kept)
         for rule in self.policy.of_kind("filter"):
@@ -58,7 +58,7 @@ class Coverer:
                 self._test(rule, "when", Rows(variables, size))
             self.walker.walk(term, Rows(variables, size))
         elif "refused" in variables:  # only the notes on a failure see it
-            self._notes("placement", {name: v for name, v in variables.items() if name != "node"}, np.arange(0))
+            self._notes("placement", _without_node(variables), np.arange(0))
 
     def _on(self, variables: Variables, nodes: Array) -> Rows:
         return Rows({**variables, "node": self.world.some_nodes(nodes)}, len(nodes))
@@ -114,3 +114,7 @@ class Coverer:
                 nodes = of_interest if rule.words["level"] == "info" else self.world.all_nodes.data
                 rows = self._on(variables, nodes) if "node" in free else Rows({n: variables[n] for n in free}, 1)
                 self.walker.walk(rule.terms["text"], self._guarded(rule, rows))
+
+
+def _without_node(variables: Variables) -> Variables:
+    return {name: value for name, value in variables.items() if name != "node"}

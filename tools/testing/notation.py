@@ -23,7 +23,6 @@ Drafts = Iterator[tuple[Place, Draft]]
 _POD_SLOTS = "110"
 _POD_AGE = 3600
 _CLASS_LABEL = "koordinator.sh/priority-class"
-_VOLCANO, _METRICS = "scheduling.volcano.sh/v1beta1", "metrics.k8s.io/v1beta1"
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def cluster_drafts(case: Place, now: int) -> Drafts:
         for name in names:
             yield from _node(node, name, now)
     for key, kind in (("queues", "Queue"), ("gangs", "PodGroup")):
-        yield from ((each, _object(_VOLCANO, kind, each.name, spec=each)) for each in case.parts(key))
+        yield from ((each, _object(kind, each.name, spec=each)) for each in case.parts(key))
 
 
 def incoming_drafts(case: Place) -> Drafts:
@@ -76,14 +75,13 @@ def _entries(place: Place | None) -> Draft:
     return {part.name: part for part in place.parts()} if place else {}
 
 
-def _object(api_version: str, kind: str, name: str, **fields: Any) -> Draft:
-    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **fields}
+def _object(kind: str, name: str, **fields: Any) -> Draft:
+    return {"kind": kind, "metadata": {"name": name}, **fields}
 
 
 def _node(node: Place, name: str, now: int) -> Drafts:
     allocatable = {"pods": _POD_SLOTS, **_entries(node.get("allocatable"))}
     draft = _object(
-        "v1",
         "Node",
         name,
         spec={"unschedulable": node.get("unschedulable"), "taints": [_taint(each) for each in node.parts("taints")]},
@@ -93,20 +91,17 @@ def _node(node: Place, name: str, now: int) -> Drafts:
     draft["metadata"] |= {"labels": labels, "annotations": node.get("annotations")}
     yield node, draft
     for requests in filter(None, map(node.get, ("running", "terminating"))):
-        filler = _object("v1", "Pod", f"{name}-{requests.name}", spec={"containers": [_container(requests, None)]})
+        filler = _object("Pod", f"{name}-{requests.name}", spec={"containers": [_container(requests, None)]})
         yield requests, _bound(filler, name, now - _POD_AGE, now if requests.name == "terminating" else None)
     for pod in node.parts("pods"):
         deleted_at = now if pod.value.get("terminating") else None
         yield pod, _bound(_pod(pod, pod.name), name, now - _age(pod, _POD_AGE), deleted_at)
         if usage := pod.get("usage"):
-            yield (
-                usage,
-                _object(_METRICS, "PodMetrics", pod.name, timestamp=show_time(now), containers=[{"usage": usage}]),
-            )
+            yield usage, _object("PodMetrics", pod.name, timestamp=show_time(now), containers=[{"usage": usage}])
     if usage := node.get("usage"):
-        yield usage, _object(_METRICS, "NodeMetrics", name, timestamp=show_time(now), usage=usage)
+        yield usage, _object("NodeMetrics", name, timestamp=show_time(now), usage=usage)
     if report := node.get("report"):
-        yield report, _object("slo.koordinator.sh/v1alpha1", "NodeMetric", name, status=_report(node, report, now))
+        yield report, _object("NodeMetric", name, status=_report(node, report, now))
 
 
 def _taint(taint: Place) -> Draft:
@@ -142,7 +137,7 @@ def _pod(pod: Place, name: str) -> Draft:
     for field, keys in (("containers", ("requests", "limits")), ("priority", ("priority",))):
         if field in given and (key := next((key for key in keys if key in pod), None)):
             raise fail("conflict", f"`spec` has `{field}`, which replaces `{key}`", pod[key].key_span, "keep one")
-    draft = _object("v1", "Pod", name, spec=spec | given)
+    draft = _object("Pod", name, spec=spec | given)
     annotations = {GROUP_ANNOTATION: pod.get("gang"), **_entries(pod.get("annotations"))}
     draft["metadata"] |= {"labels": pod.get("labels"), "annotations": annotations}
     return draft

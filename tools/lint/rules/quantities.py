@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ....core.quantities import unit_of
 from ....dsl.terms import Term
 from ....dsl.types import Number
 from ..registry import Finding, declare, on_policy, on_workload
-from ..subjects import Manifest, Subject, entries_of, items_of
+from ..subjects import Manifest, Subject
 
 SUSPICIOUS_QUANTITY = declare("suspicious-quantity", "warning", "PW", "`512m` of memory, where `512Mi` is meant")
-_IN_BYTES = re.compile(r"(.*[/-])?memory|ephemeral-storage|hugepages-.*")
 _MILLI = re.compile(r"(\d{1,6}(?:\.\d+)?)m")  # a longer one is how the API server writes a fraction of a Gi
 _FEW_BYTES = re.compile(r"([1-9]\d{0,3})")
 _BYTE_SUFFIX = re.compile(r"([\d.]+)([KMGT]i|[MGT])")
@@ -18,14 +18,14 @@ _BYTE_SUFFIX = re.compile(r"([\d.]+)([KMGT]i|[MGT])")
 @on_workload(SUSPICIOUS_QUANTITY)
 def in_workload(manifest: Manifest) -> Iterator[Finding]:
     for spec in (template["spec"] for template in manifest.templates):
-        holders = [spec, *items_of(spec["initContainers"]), *items_of(spec["containers"])]
+        holders = [spec, *spec["initContainers"].items(), *spec["containers"].items()]
         maps = [spec["overhead"], *(each["resources"][key] for each in holders for key in ("requests", "limits"))]
-        for resource, value in (entry for each in maps for entry in entries_of(each)):
+        for resource, value in (entry for each in maps for entry in each.entries()):
             text = str(value.raw)
             if resource == "cpu" and (match := _BYTE_SUFFIX.fullmatch(text)):
                 message = f"`{text}` of cpu is more cores than any node has"
                 yield Finding(message, value.span, f"write `{match[1]}m` for millicores")
-            elif _IN_BYTES.fullmatch(resource) and (match := _MILLI.fullmatch(text)):
+            elif unit_of(resource) == "bytes" and (match := _MILLI.fullmatch(text)):
                 yield Finding(
                     f"`{text}` of {resource} is in thousandths of a byte", value.span, f"write `{match[1]}Mi`"
                 )
@@ -39,7 +39,7 @@ def in_policy(subject: Subject) -> Iterator[Finding]:
     for term in subject.own_terms:
         for literal in (arg for arg in term.args if arg.op == "const" and isinstance(arg.type, Number)):
             match = re.fullmatch(r"(\d{1,6})m|(\d{2,4})B", literal.span.text)
-            if match and (resource := _resource_beside(subject, term, literal)) and _IN_BYTES.fullmatch(resource):
+            if match and (resource := _resource_beside(subject, term, literal)) and unit_of(resource) == "bytes":
                 message = f"`{match[0]}` of {resource} is only {literal.value} bytes"
                 yield Finding(message, literal.span, f"write `{match[1] or match[2]}Mi`")
 

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from ....cluster.resources import PADDING
 from ....core.diagnostics import quoted
-from ....native.values import Value
+from ....core.quantities import amount
+from ....core.spelling import exact_amount
+from ....native.values import BOOLEANS, Value
 from ..registry import Finding, declare, on_workload
-from ..subjects import Manifest, entries_of, items_of
+from ..subjects import Manifest
 
 # As kubectl's YAML 1.1 reader types a word without quotes.
-_BOOLEAN = re.compile("[yYnN]|[Yy]es|YES|[Nn]o|NO|[Tt]rue|TRUE|[Ff]alse|FALSE|[Oo]n|ON|[Oo]ff|OFF")
 _NUMBER = re.compile(r"[+-]?(0x[\da-fA-F_]+|0o[0-7_]+|0b[01_]+|(\d[\d_]*(\.[\d_]*)?|\.\d+)([eE][+-]?\d{1,2})?)")
-_IMPLIED = {"cpu": "100m", "memory": "200Mi"}
+_IMPLIED = {name: exact_amount(name, amount(name, padding)) for name, padding in PADDING.items()}
 _STAND_INS = ("", "kubernetes.io/batch-", "kubernetes.io/mid-")
 
 
@@ -19,30 +21,28 @@ _STAND_INS = ("", "kubernetes.io/batch-", "kubernetes.io/mid-")
 def non_string_label(manifest: Manifest) -> Iterator[Finding]:
     for value in _label_values(manifest.root):
         text = value.span.text
-        if not isinstance(value.raw, dict | list | None) and (_BOOLEAN.fullmatch(text) or _NUMBER.fullmatch(text)):
-            read_as = "a boolean" if _BOOLEAN.fullmatch(text) else "a number"
+        if not isinstance(value.raw, dict | list | None) and (text in BOOLEANS or _NUMBER.fullmatch(text)):
+            read_as = "a boolean" if text in BOOLEANS else "a number"
             yield Finding(f"`{text}` is read as {read_as}, and a label is text", value.span, f'write `"{text}"`')
 
 
 def _label_values(value: Value) -> Iterator[Value]:
-    for key, inner in entries_of(value):
+    for key, inner in value.entries() if isinstance(value.raw, dict) else ():
         if key in ("labels", "matchLabels", "nodeSelector", "selector"):
-            yield from (label for _, label in entries_of(inner))
+            yield from (label for _, label in inner.entries())
         elif key == "values":
-            yield from items_of(inner)
+            yield from inner.items()
         if key not in ("status", "managedFields", "containers", "initContainers"):
-            for part in items_of(inner) or [inner]:
+            for part in inner.items() if isinstance(inner.raw, list) else [inner]:
                 yield from _label_values(part)
 
 
 @on_workload(declare("spread-selects-nothing", "warning", "W", "a spread constraint with an absent or empty selector"))
 def spread_selects_nothing(manifest: Manifest) -> Iterator[Finding]:
     for template in manifest.templates:
-        for constraint in items_of(template["spec"]["topologySpreadConstraints"]):
-            selector, mend = (
-                constraint["labelSelector"],
-                "select the pod's own labels under `labelSelector.matchLabels`",
-            )
+        for constraint in template["spec"]["topologySpreadConstraints"].items():
+            selector = constraint["labelSelector"]
+            mend = "select the pod's own labels under `labelSelector.matchLabels`"
             if not selector.given:
                 message = "this constraint has no `labelSelector`, so it counts no pods"
                 yield Finding(message, constraint["topologyKey"].span, mend)
@@ -56,7 +56,7 @@ def spread_selects_nothing(manifest: Manifest) -> Iterator[Finding]:
 def missing_requests(manifest: Manifest) -> Iterator[Finding]:
     for spec in (template["spec"] for template in manifest.templates):
         # One with no image is a patch to a container that is given elsewhere.
-        for container in (each for each in items_of(spec["containers"]) if each["image"].given):
+        for container in (each for each in spec["containers"].items() if each["image"].given):
             if absent := [name for name in _IMPLIED if not (_asks(container, name) or _asks(spec, name))]:
                 implied = " and ".join(_IMPLIED[name] for name in absent)
                 message = f"this container does not request {quoted(absent)}, so it is scored as {implied}"
