@@ -158,11 +158,19 @@ def test_a_policy_sees_recorded_usage_only_once_it_is_reported():
         "name,at,lifetime,cpu,priority\na,0,90,2.5,0\nb,10,,2,0\n",
         "\ufeffName;At;Lifetime;CPU;Owner;\r\n;;;;;\r\na;0:00:00;0:01:30;2,5;x;\r\n\r\nb; 10s ;;2;;\r\n",
         'sep=;\nname;at;lifetime;cpu\n"a";0;90;2500m\nb;10;;2',
+        "Arrivals, by pod name\n# Exported: today\n\nWho;When;;What\nName;at;lifetime;cpu\na;0;90;2,5\nb;10;;2\n",
+        "name,at,lifetime,cpu\na,0.000,90.000,2.500\nb,10.000,,2.000\n",
     ],
 )
 def test_a_table_says_what_yaml_does(table):
     text = "pods: {a: {at: 0, lifetime: 90, requests: {cpu: 2.5}}, b: {at: 10, requests: {cpu: 2}}}"
     assert stays(replayed(table, name="t.csv")) == stays(replayed(text)) == {"a": (0, "n1", 90), "b": (80, "n1", None)}
+
+
+@pytest.mark.parametrize(("above", "warnings"), [("a,0\n", ["above-header"]), ("sep=,\n,\n", [])])
+def test_rows_above_the_header_are_not_lost_in_silence(above, warnings):
+    found = replayed(f"{above}name,at\nz,0\n", name="t.csv")
+    assert [each["rule"] for each in found["warnings"]] == warnings
 
 
 @pytest.mark.parametrize(
@@ -181,6 +189,12 @@ def test_a_table_says_what_yaml_does(table):
         ("t.csv", "name,at\na,0\na,1", "t.csv:3"),
         ("t.csv", "name;at;cpu\na;0;1,500", "t.csv:2"),
         ("t.csv", "name,at,cpu\na,0,1,5", "more cells than the header"),
+        ("t.csv", "Arrivals\n\nname,at\na,soon", "t.csv:4"),
+        ("t.csv", "name,at,cpu\na,0,1\nTotal,0,1", "`Total` is a row of sums"),
+        ("t.csv", "name;at\na;3.000", "may part thousands or decimals"),
+        ("t.csv", "name;at;priority\na;0;1.000", "may part thousands or decimals"),
+        ("t.csv", "```csv\nname,at\na,0\n```", "Markdown code fence"),
+        pytest.param("t.yaml", f"pods: {{a: {{at: 0, manifest: {'x' * 300}/y}}}}", "does not exist", id="long-name"),
         ("t.csv", "pod,at\na,0", "no column `name`"),
     ],
 )

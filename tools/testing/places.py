@@ -1,5 +1,6 @@
 """A part of a test file, which knows where it stands."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -62,8 +63,9 @@ class Place:
     def file(self, other_names: Iterable[str] = ()) -> Path:
         """The file that its value names. `other_names` are what else it might have meant."""
         path = Path(self.document.source.name).parent / self.text
-        if not path.exists():
-            mend = suggest(path.name, [*other_names, *(each.name for each in path.parent.glob("*"))], 0)
+        if not os.path.exists(path):  # `Path.exists` raises on a name that is too long
+            neighbours = path.parent.glob("*") if os.path.isdir(path.parent) else ()
+            mend = suggest(path.name, [*other_names, *(each.name for each in neighbours)], 0)
             raise fail("unreadable", f"`{path}` does not exist", self.span, mend or "paths are relative to this file")
         return path
 
