@@ -19,7 +19,7 @@ def profiles_of(config: Data) -> dict[str, Data]:
 
 def write_profile(config: Data, name: str, intent: Intent, available: Collection[str]) -> None:
     """`available` are the plugins that the scheduler is built with."""
-    profiles = {key: {"schedulerName": key, **profile} for key, profile in profiles_of(config).items()}
+    profiles = {key: {"schedulerName": key, **given(profile)} for key, profile in profiles_of(config).items()}
     profile = profiles.setdefault(name, {"schedulerName": name})
     config["profiles"] = list(profiles.values())
     sample = whole(intent.value(BASE, "search.sample"))

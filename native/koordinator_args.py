@@ -1,5 +1,7 @@
 """Reads LoadAwareSchedulingArgs into settings. The limits are those of its validation."""
 
+from dataclasses import replace
+
 from ..core.diagnostics import quoted
 from ..core.quantities import INT64_MAX
 from ..core.times import parse_go_duration
@@ -59,7 +61,9 @@ def load_aware(args: Value) -> Settings:
 
 
 def _by_resource(value: Value, least: int) -> dict[str, int]:
-    numbers = {name: item.integer(least, 100) for name, item in value.entries()}
+    """To Go, a key with no value is there, and holds 0."""
+    items = {name: item if item.given else replace(item, raw=0) for name, item in value.entries()}
+    numbers = {name: item.integer(least, 100) for name, item in items.items()}
     return {name: number for name, number in numbers.items() if number is not None}
 
 

@@ -128,6 +128,12 @@ def test_a_misshapen_file_is_not_merged(target, config, words):
     assert (result.status, words in result.err) == (2, True)
 
 
+def test_a_profile_with_a_blank_name_gets_one_beside_another():
+    arguments = ("export", "kube.default", "--to", "kube", "--profile", "second", "--merge", "-")
+    merged = yaml.safe_load(run(*arguments, stdin=HEAD + "profiles:\n- schedulerName:").out)
+    assert [each["schedulerName"] for each in merged["profiles"]] == ["default-scheduler", "second"]
+
+
 def test_the_target_defaults_to_the_projects_and_set_applies():
     Path("schedpolicy.yaml").write_text("target: eks\n")
     assert '"type": "MostAllocated"' in run("export", "kube.default", "--set", "strategy=most_allocated").out

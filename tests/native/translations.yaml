@@ -304,6 +304,15 @@
   text: |
     policy default-scheduler
     extends kube.default, koord.heat
+- name: a threshold with no value is 0, and still replaces the default ones
+  profile: |
+    plugins: {multiPoint: {enabled: [{name: LoadAwareScheduling}]}}
+    pluginConfig: [{name: LoadAwareScheduling, args: {usageThresholds: {cpu: null, memory: null}}}]
+  text: |
+    policy default-scheduler
+    extends kube.default, koord.heat
+
+    set usage_thresholds = {cpu: 0%, memory: 0%}
 - name: a ConfigMap in a list, among other documents
   file: |
     kind: ServiceAccount
