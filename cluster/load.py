@@ -25,10 +25,14 @@ _POD_NAME = re.compile(r"[a-z0-9-]+/[a-z0-9][a-z0-9.-]*(?<!\.yaml)(?<!\.yml)(?<!
 def load_snapshot(paths: Sequence[Path | str]) -> Snapshot:
     with collector_paused():
         snapshot = build_snapshot(read_objects(paths))
+    check_has_nodes(snapshot, paths)
+    return snapshot
+
+
+def check_has_nodes(snapshot: Snapshot, paths: Sequence[Path | str]) -> None:
     if not snapshot.nodes:
         message = f"there are no nodes in {quoted(map(name_of, paths)) or 'the snapshot'}"
         raise fail("no-nodes", message, help="add the output of `kubectl get nodes -o json`")
-    return snapshot
 
 
 def load_workloads(arguments: Sequence[str], snapshot: Snapshot) -> tuple[Snapshot, list[Workload]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from ..core.diagnostics import Diagnostic, fail, quoted
+from ..core.diagnostics import Diagnostic, fail, some_quoted
 from ..core.quantities import INT64_MAX
 from . import api, kinds
 from .dumps import Dump
@@ -148,5 +148,4 @@ def _title(series: Series) -> str:
 
 
 def _some(names: list[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    return quoted(distinct[:3]) + (f" and {len(distinct) - 3} more" if len(distinct) > 3 else "")
+    return some_quoted(list(dict.fromkeys(names)))

@@ -15,6 +15,7 @@ from ..core.frozen import EMPTY, Frozen, Record
 from .api import Resources
 from .coverage import Coverage
 
+HOSTNAME = "kubernetes.io/hostname"
 GROUP_ANNOTATION = "scheduling.k8s.io/group-name"  # names a pod's PodGroup
 
 Amounts = Frozen[int]

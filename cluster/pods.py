@@ -28,7 +28,7 @@ _BUILT_IN_CLASSES = {
     "system-node-critical": PriorityClass(2_000_001_000),
 }
 _ALWAYS_TOLERATED = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
-_MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
+MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 _NO_OWNER, _NO_AFFINITY, _NO_RUNTIME_CLASS = api.Owner(), api.Affinity(), RuntimeClass()
 _OTHER_VOLUME = api.Volume()  # most are of this sort, such as a service account's token
 _key = msgspec.json.Encoder().encode
@@ -100,7 +100,7 @@ class PodBuilder:
             owner_kind=intern(owner.kind),
             owner_name=intern(owner.name),
             controlled=owner.controller is not False and api.is_on(owner.controller),
-            static=_MIRROR_ANNOTATION in metadata.annotations,
+            static=MIRROR_ANNOTATION in metadata.annotations,
             phase=intern(status.phase or "Pending"),
             terminating=metadata.deletion_timestamp is not None,
             preempted=preempted and metadata.deletion_timestamp is not None,

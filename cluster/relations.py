@@ -2,7 +2,7 @@
 
 from ..core.frozen import Frozen
 from ..core.selectors import matches
-from .model import Budget, Labels, Pod, Selector, Snapshot
+from .model import HOSTNAME, Budget, Labels, Pod, Selector, Snapshot
 
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 
@@ -27,7 +27,7 @@ def has_local_volume(snapshot: Snapshot, pod: Pod) -> bool:
     claims = filter(None, (snapshot.storage.claims.get((use.namespace, use.name)) for use in pod.claim_uses))
     volumes = filter(None, (snapshot.storage.volumes.get(claim["volume_name"]) for claim in claims))
     keys = (one["key"] for volume in volumes for term in volume["node_terms"] or () for one in term["labels"])
-    return pod.has_host_path or "kubernetes.io/hostname" in keys
+    return pod.has_host_path or HOSTNAME in keys
 
 
 def namespace_labels(snapshot: Snapshot, namespace: str) -> Labels:

@@ -9,10 +9,9 @@ from random import Random
 from msgspec.structs import replace
 
 from ..core.frozen import Frozen
-from .model import GROUP_ANNOTATION, Amounts, Node, Pod, Snapshot
+from .model import GROUP_ANNOTATION, HOSTNAME, Amounts, Node, Pod, Snapshot
 from .terms import requirement
 
-HOSTNAME = "kubernetes.io/hostname"
 _CORDON = "node.kubernetes.io/unschedulable"
 
 

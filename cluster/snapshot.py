@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
-from ..core.diagnostics import Diagnostic, quoted
+from ..core.diagnostics import Diagnostic, some_quoted
 from ..core.frozen import Frozen
 from . import api, kinds, kinds_storage, kinds_volcano, storage, terms, volcano
 from .coverage import Coverage
@@ -203,7 +203,6 @@ def _warn_of_missing_nodes(snapshot: Snapshot) -> None:
     if missing := sorted(counts.keys() - {node.name for node in snapshot.nodes} - {""}):
         pods = sum(counts[name] for name in missing)
         subject = "1 pod is bound to a node" if pods == 1 else f"{pods} pods are bound to nodes"
-        names = quoted(missing[:3]) + (f" and {len(missing) - 3} more" if len(missing) > 3 else "")
-        message = f"{subject} that the snapshot lacks: {names}"
+        message = f"{subject} that the snapshot lacks: {some_quoted(missing)}"
         mend = "dump nodes and pods together: `kubectl get nodes,pods -A -o json`"
         snapshot.warnings.append(Diagnostic("missing-node", message, help=mend, severity="warning"))

@@ -11,10 +11,13 @@ from .resources import amounts, exact
 
 _KINDS = (kinds.PersistentVolumeClaim, kinds.PersistentVolume, *kinds.OF_STORAGE_GROUP)
 _CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class"
+_BOUND_ANNOTATION = "pv.kubernetes.io/bind-completed"
+_NODE_ANNOTATION = "volume.kubernetes.io/selected-node"
 _DEFAULT_CLASS_MARKS = (
     "storageclass.kubernetes.io/is-default-class",
     "storageclass.beta.kubernetes.io/is-default-class",
 )
+STORAGE_ANNOTATIONS = (_CLASS_ANNOTATION, _BOUND_ANNOTATION, _NODE_ANNOTATION, *_DEFAULT_CLASS_MARKS)
 _DISKS = tuple(zip(api.InTreeDisks.__struct_fields__, api.InTreeDisks.__struct_encode_fields__, strict=True))
 
 
@@ -33,7 +36,7 @@ def planned_claim(template: api.ClaimTemplate, path: KeyPath) -> Record:
 
 def _claim(metadata: api.Metadata, spec: api.ClaimSpec, origin: str, phase: str = "", path: KeyPath = ()) -> Record:
     owners = (owner.name for owner in metadata.owner_references if owner.kind == "Pod" and api.is_on(owner.controller))
-    completed = "pv.kubernetes.io/bind-completed" in metadata.annotations or phase == "Bound"
+    completed = _BOUND_ANNOTATION in metadata.annotations or phase == "Bound"
     return Frozen[Any](
         origin=origin,
         owner=next(owners, ""),
@@ -42,7 +45,7 @@ def _claim(metadata: api.Metadata, spec: api.ClaimSpec, origin: str, phase: str 
         bound=bool(spec.volume_name) and completed,
         volume_name=spec.volume_name,
         class_name=metadata.annotations.get(_CLASS_ANNOTATION, spec.storage_class_name),
-        selected_node=metadata.annotations.get("volume.kubernetes.io/selected-node"),
+        selected_node=metadata.annotations.get(_NODE_ANNOTATION),
         selector=terms.label_selector(spec.selector, (*path, "spec", "selector")),
         size=_size(spec.resources.requests, (*path, "spec", "resources", "requests")),
         **_access(spec),

@@ -78,7 +78,7 @@ class _Stream:
             key = self.next_event()
         kind = item_kind(fields.get("kind"))
         if listed and kind is None:
-            span = yaml_errors.rest_of_line(self.dump.source, start)
+            span = self.dump.source.rest_of_line(start)
             mend = "kubectl writes `kind: List` after the items, so the file was probably cut short: write it again"
             raise fail("truncated", "this list has `items` but no `kind: List`", span, mend)
         if kind:

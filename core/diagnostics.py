@@ -1,6 +1,6 @@
 """Located messages about input. They are data: `report` renders them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal
@@ -22,7 +22,9 @@ class Source:
         start = 0
         for _ in range(line - 1):
             start = self.text.find("\n", start) + 1 or len(self.text)
-        start = min(start + column - 1, len(self.text))
+        return self.rest_of_line(min(start + column - 1, len(self.text)))
+
+    def rest_of_line(self, start: int) -> "Span":
         end = self.text.find("\n", start)
         return Span(self, start, len(self.text) if end < 0 else end)
 
@@ -98,3 +100,7 @@ def suggest(word: str, choices: Iterable[str], most_listed: int = 12) -> str | N
 
 def quoted(words: Iterable[str]) -> str:
     return ", ".join(f"`{word}`" for word in words)
+
+
+def some_quoted(words: Sequence[str], most: int = 3) -> str:
+    return quoted(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")

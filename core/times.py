@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from functools import lru_cache
 
-_NANOSECONDS = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
-_GO_PART = re.compile(r"(\d{1,15}(?:\.\d{0,15})?)(ms|us|ns|h|m|s)", re.ASCII)
+_NANOSECONDS = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "ns": 1}
+_NANOSECONDS |= dict.fromkeys(("us", "\u00b5s", "\u03bcs"), 10**3)
+_GO_PART = re.compile(r"(\d{1,19}(?:\.\d{0,19})?|\.\d{1,19})([mun\u00b5\u03bc]s|h|m|s)", re.ASCII)
+GO_DURATION = re.compile(rf"[+-]?(?:0|(?:{_GO_PART.pattern})+)", re.ASCII)
 _LAST_SHOWN = 253402300799  # the end of year 9999
 
 
@@ -22,9 +24,10 @@ def parse_time(text: str) -> int:
 
 def parse_go_duration(text: str) -> int:
     """As Kubernetes objects write it, such as `5m0s`. Raises ValueError."""
-    if text != "0" and (not text or _GO_PART.sub("", text)):
+    if not GO_DURATION.fullmatch(text):
         raise ValueError(f"`{text}` is not a duration such as 5m or 1h30m")
-    return int(sum(Fraction(number) * _NANOSECONDS[unit] for number, unit in _GO_PART.findall(text))) // 10**9
+    seconds = int(sum(Fraction(number) * _NANOSECONDS[unit] for number, unit in _GO_PART.findall(text))) // 10**9
+    return -seconds if text[0] == "-" else seconds
 
 
 def show_time(seconds: float) -> str:

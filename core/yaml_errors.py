@@ -32,12 +32,13 @@ def syntax_error(source: Source, error: yaml.YAMLError) -> InputError:
         return fail("syntax", "this control character is not allowed in YAML", span, "remove it")
     start = min(error.problem_mark.index, len(source.text.rstrip()))
     line_start = source.text.rfind("\n", 0, start) + 1
-    span = rest_of_line(source, start)
+    span = source.rest_of_line(start)
     if template := _TEMPLATE.search(source.text, max(line_start - 4096, 0), span.end):
         return unrendered(Span(source, *template.span(1)))
     if source.text[line_start : span.end].lstrip(" ").startswith("\t"):
         return fail("syntax", "this line is indented with a tab", span, "indent YAML with spaces")
-    if pasted := pasting_slip(source, source.text.rfind("\n", 0, max(line_start - 1, 0)) + 1, span.end):
+    line_above = source.text.rfind("\n", 0, max(line_start - 1, 0)) + 1
+    if pasted := pasting_slip(source, line_above, span.end) or pasting_slip(source, 0, source.line_span(1).end):
         return pasted
     problem = error.problem or "this is not YAML"
     if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit before we meet ours
@@ -54,11 +55,6 @@ def pasting_slip(source: Source, start: int, end: int) -> InputError | None:
     return None
 
 
-def rest_of_line(source: Source, start: int) -> Span:
-    end = source.text.find("\n", start)
-    return Span(source, start, len(source.text) if end < 0 else end)
-
-
 def unrendered(span: Span) -> InputError:
     return fail(
         "syntax",
@@ -71,8 +67,8 @@ def unrendered(span: Span) -> InputError:
 def key_is_not_text(source: Source, start: int) -> InputError:
     """To YAML, `{{ x }}` is a map whose key is a map."""
     if start and source.text.startswith("{{", start - 1):
-        return unrendered(rest_of_line(source, start - 1))
-    return fail("syntax", "a key must be plain text", rest_of_line(source, start), "write `key: value`")
+        return unrendered(source.rest_of_line(start - 1))
+    return fail("syntax", "a key must be plain text", source.rest_of_line(start), "write `key: value`")
 
 
 def too_deep(span: Span) -> InputError:

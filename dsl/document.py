@@ -34,6 +34,16 @@ class Document:
             value = value[step]
         return value
 
+    def listed(self, key: str) -> list[Path]:
+        """The place of each item, under a key that takes one or a list."""
+        value = self.data.get(key, [])
+        return [(key,)] if isinstance(value, str) else [(key, index) for index in range(len(value))]
+
+    @property
+    def references(self) -> list[Path]:
+        """The places that name other files."""
+        return [*self.listed("extends"), *(("use", alias) for alias in self.data.get("use", {}))]
+
     def syntax(self, path: Path) -> Syntax:
         """Strings of a YAML or JSON document stay `source` nodes: only the checker knows if one is plain text."""
         if path in self.trees:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from ..core.diagnostics import Diagnostic
-from .syntax import Syntax
+from .syntax import COMPARISONS, Syntax
 from .terms import Term
 from .types import FLOAT, INT, RATIO
-from .units import COMPARISONS
 
 _UNLIKELY_RATIO = 10
 _MOST_FACTORS = 20

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from .format_layout import HARD, LINE, SOFT, SPACE, Break, Either, Group, Indented, Piece, Row, Word
 from .format_words import Words
-from .syntax import Syntax
+from .syntax import COMPARISONS, Syntax
 
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not_in")
+_COMPARISONS = (*COMPARISONS, "in", "not_in")
 _ARITHMETIC = (("+", "-"), ("*", "/", "div", "mod"))
 _LEVELS = {kind: level for level in (("or",), ("and",), ("??",), _COMPARISONS, *_ARITHMETIC) for kind in level}
 _SUFFIXES = {"is_missing": ("is", "missing"), "is_present": ("is", "not", "missing")}

@@ -88,7 +88,7 @@ class Linker:
         if path:
             self.modules[path] = module
         self._loading.append(path or Path())
-        places = [*_listed(read, "extends"), *(("use", alias) for alias in read.data.get("use", {}))]
+        places = read.references
         for place, file in zip(places, _located(module, path, places), strict=True):
             if place[0] == "use":
                 module.used[str(place[1])] = self._used(module, file, read.span(place))
@@ -156,7 +156,7 @@ class Linker:
             for head in read.data.get("override", {}).get("let", {}):
                 with self._collecting():
                     self._override_let(module, head)
-            for place in _listed(read, "drop"):
+            for place in read.listed("drop"):
                 with self._collecting():
                     self._drop(module, read.at(place), read.span(place))
             for block in read_blocks(module, ("override",)):
@@ -242,11 +242,6 @@ def _overrides(top: Block) -> Iterator[list[Written]]:
 
 def _title(block: Block) -> str:
     return block.kind if block.name == block.kind else f"{block.kind} {block.name}"
-
-
-def _listed(read: Document, key: str) -> list[document.Path]:
-    value = read.data.get(key, [])
-    return [(key,)] if isinstance(value, str) else [(key, index) for index in range(len(value))]
 
 
 def _merge(block: Block, override: Block) -> None:

@@ -60,6 +60,9 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
         _raise_any(problems)
         return term
 
+    def with_setting(setting: str) -> Policy:
+        return _build(document, path, [*settings, setting])
+
     # A file with no blocks but notes is a library: its definitions are for others.
     is_library = all(rule.kind == "note" for rule in rules)
     warnings = [
@@ -68,7 +71,9 @@ def _build(document: Document, path: Path | None, settings: Sequence[str]) -> Po
         if d.module is module and not is_library and d not in checker.used and d.name != HOT
     ]
     warnings, own_terms = _distinct(warnings + checker.warnings), list(dict.fromkeys(checker.own_terms))
-    return Policy(module, rules, params, linker.dropped, warnings, checker.simplifier, expression, own_terms)
+    return Policy(
+        module, rules, params, linker.dropped, warnings, checker.simplifier, expression, with_setting, own_terms
+    )
 
 
 def _check_definitions(checker: Checker, modules: list[Module]) -> Iterator[tuple[str, Param]]:

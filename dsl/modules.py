@@ -70,6 +70,14 @@ class Module:
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def reached(self) -> list["Module"]:
+        """Itself, and all that it extends or uses, at any remove."""
+        found = [self]
+        for each in found:
+            found += [other for other in dict.fromkeys([*each.ancestors, *each.used.values()]) if other not in found]
+        return found
+
     def inherited(self, name: str) -> list[Definition]:
         return [module.own[name] for module in self.ancestors if name in module.own]
 

@@ -3,7 +3,7 @@
 from ..core.diagnostics import fail
 from . import access, units
 from .declared_types import check_fits
-from .syntax import Syntax
+from .syntax import COMPARISONS, Syntax
 from .terms import Term
 from .types import BOOL, Field, List, record
 
@@ -13,7 +13,7 @@ def combine(node: Syntax, args: list[Term]) -> Term:
     kind, span = node.kind, node.span
     if kind in units.ARITHMETIC:
         return units.arithmetic(kind, args[0], args[1], span)
-    if kind in units.COMPARISONS:
+    if kind in COMPARISONS:
         return units.comparison(kind, args[0], args[1], span)
     match kind:
         case "and" | "or" | "not":

@@ -65,11 +65,17 @@ class Policy:
     warnings: list[Diagnostic]
     simplifier: Simplifier
     expression: Callable[[Source], Term]  # checks further text in the policy's scope
+    with_setting: Callable[[str], "Policy"]  # loads it again, with one more `--set`
     own_terms: list[Term] = field(default_factory=list)  # each expression, and part of one, that is not shipped
 
     @property
     def name(self) -> str:
         return self.module.name
+
+    @property
+    def lends(self) -> bool:
+        """Whether it derives capacity or evicts."""
+        return any(rule.kind in ("capacity", "evict") for rule in self.rules)
 
     def of_kind(self, kind: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind == kind]

@@ -21,7 +21,7 @@ class Sharing:
     def __init__(self, root: Module | None, problems: list[Diagnostic]) -> None:
         self._problems = problems
         self._reading: list[Reads] = [set()]
-        modules = _reached(root)
+        modules = root.reached if root else []
         self._sources = {module.document.source for module in modules if module.shipped}
         self._shipped_terms: dict[Term, bool] = {}
         self._states = {
@@ -84,12 +84,3 @@ def _state(versions: list[Written]) -> Hashable:
     if versions and all(v.module.shipped and v.span.source is v.module.document.source for v in versions):
         return tuple([(version.span.source, version.span.start) for version in versions])
     return OWN_TEXT
-
-
-def _reached(root: Module | None) -> list[Module]:
-    modules = [root] if root else []
-    for module in modules:
-        modules += [
-            other for other in dict.fromkeys([*module.ancestors, *module.used.values()]) if other not in modules
-        ]
-    return modules

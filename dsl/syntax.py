@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ..core.diagnostics import Span
 
+STATEMENT_WORDS = ("policy", "extends", "use", "param", "let", "type", "set", "override", "drop")
+COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}  # and their operations
 # The keywords that may follow a value and carry its expression on.
 INFIX_WORDS = frozenset({"and", "as", "div", "else", "for", "if", "in", "is", "mod", "not", "or", "then"})
 

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from ..core.diagnostics import Diagnostic, Label, Span, suggest
+from .syntax import COMPARISONS, STATEMENT_WORDS
 
 _TOKEN = re.compile(r"""#[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|&&|\|\||//|\{\{|[<>=!]=|\S""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_STATEMENTS = ("policy", "extends", "use", "type", "param", "let", "set", "override", "drop")
 _DESCRIBED = {"NAME": "a name", "DOTTED": "a name", "DROPPED": "a kind of block", "STRING": "quoted text"}
 _OPERATORS = {"+", "-", "*", "/", "div", "mod", "??", "as", ".", "[", "(", "and", "or", "not", "in", "is"}
-_COMPARISONS = {"==", "!=", "<", "<=", ">", ">="}
 _HABITS = {
     "&&": "write `and`",
     "||": "write `or`",
@@ -86,7 +85,7 @@ def _expected(error: UnexpectedInput, lark: Lark) -> list[str]:
     symbols = {lark.get_terminal(name).pattern.value for name in names - {"$END", *_DESCRIBED}}
     operator = ["an operator"] if "+" in symbols else []
     if operator:
-        symbols -= _OPERATORS | _COMPARISONS
+        symbols -= _OPERATORS | COMPARISONS.keys()
     described = {_DESCRIBED[name] for name in names & _DESCRIBED.keys()}
     return [*sorted(f"`{symbol}`" for symbol in symbols), *sorted(described), *operator] or ["the end"]
 
@@ -96,7 +95,7 @@ def _either(choices: list[str]) -> str:
 
 
 def _mend(found: str, before: list[str], expected: list[str]) -> str | None:
-    if found in _COMPARISONS:
+    if found in COMPARISONS:
         return "join two comparisons with `and`" if {"an operator", "`and`"} & {*expected} else None
     if found == "=" and "`:`" in expected:
         return "write `key: value` in a block"
@@ -116,8 +115,8 @@ def _mend(found: str, before: list[str], expected: list[str]) -> str | None:
         return "give the check a name"
     if "`else`" in expected:
         return "every `if` needs an `else`"
-    if "`{`" in expected and len(before) > 1 and before[-2] not in _STATEMENTS:
-        return suggest(before[-2], _STATEMENTS, most_listed=0)
+    if "`{`" in expected and len(before) > 1 and before[-2] not in STATEMENT_WORDS:
+        return suggest(before[-2], STATEMENT_WORDS, most_listed=0)
     return None
 
 

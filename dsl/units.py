@@ -1,11 +1,12 @@
 """Which types may be combined, and the mend where they may not."""
 
 from ..core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
+from .syntax import COMPARISONS
 from .terms import Term, const
 from .types import BOOL, FLOAT, RATIO, TEXT, Bool, List, Map, Nothing, Number, Text, Type, Unit, common, describe, spell
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "divide", "div": "div", "mod": "mod"}
-COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+
 _UNITLESS = ("plain", "ratio", "zero")
 _VERBS = {"+": "add {1} to {0}", "-": "subtract {1} from {0}", "*": "multiply {0} by {1}"}
 _SUFFIXES = {"cpu": ("cpu", "m"), "bytes": ("Gi", "Mi"), "duration": ("s", "min"), "percent": ("%",)}

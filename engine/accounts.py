@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ..cluster.model import Node, Pod
+from ..cluster.reshaping import belongs_to_node
 from .replay_results import Eviction, ReplaySummary, Series, Stay
 
 BATCH_CPU = "kubernetes.io/batch-cpu"
@@ -22,7 +23,7 @@ class Accounts:
     def count(self, pod: Pod, sign: int) -> None:
         """A pod has come to its node, or left it."""
         self._requested += sign * pod.requests.get(BATCH_CPU, 0)
-        if not pod.static and pod.owner_kind != "DaemonSet":
+        if not belongs_to_node(pod):
             self._workloads[pod.node_name] += sign
             if not self._workloads[pod.node_name]:
                 del self._workloads[pod.node_name]

@@ -48,7 +48,7 @@ def _div(x: Any, y: Any, p: int, q: int) -> tuple[Array, int] | None:
     return ((x - np.fmod(x, y)) // y, p) if p <= INT64_MAX else None
 
 
-_COMPARISONS = {
+COMPARISONS = {
     "eq": np.equal,
     "ne": np.not_equal,
     "lt": np.less,
@@ -78,8 +78,8 @@ _ON_FLOATS: dict[str, Binary] = {
 def binary_kernel(term: Term) -> Binary | None:
     if len(term.args) != 2 or not all(dtype_of(arg.type) for arg in term.args):
         return None
-    if term.op in _COMPARISONS:
-        return _unbounded(_COMPARISONS[term.op])
+    if term.op in COMPARISONS:
+        return _unbounded(COMPARISONS[term.op])
     return (_ON_WHOLE if isinstance(term.type, Number) and term.type.whole else _ON_FLOATS).get(term.op)
 
 

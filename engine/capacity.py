@@ -109,7 +109,7 @@ class Capacitor:
 
 def capacities(policies: Sequence[Policy], snapshot: Snapshot, now: int | None, shown: str | None) -> Capacities:
     """Under the first policy that has such blocks. `shown` asks for one node's arithmetic."""
-    policy = next((each for each in policies if each.of_kind("capacity") or each.of_kind("evict")), None)
+    policy = next((each for each in policies if each.lends), None)
     if policy is None:
         message = f"`{policies[0].name}` has no `capacity` or `evict` block"
         raise fail("usage", message, help="use `-p koord.colocation`, or Koordinator's slo-controller-config")

@@ -23,6 +23,7 @@ Tables = Mapping[str, "Pool"]  # the pools of nodes and of pods, by entity name
 
 MISSING = 1  # a row's flaw is 0, this, or a fault's code. The larger of two flaws is the one that spreads.
 MOST_DERIVED = 512
+NO_ROWS = np.zeros(0, np.intp)
 _CLASS = attrgetter("__class__")
 _flawed_values: list[Fault | None] = [None, None]
 _fault_codes: dict[Fault, int] = {}

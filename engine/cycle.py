@@ -11,7 +11,7 @@ from ..cluster.model import Pod
 from ..core.diagnostics import Diagnostic
 from ..dsl.policy import Policy, Rule
 from ..dsl.terms import Fault, Term
-from .columns import MISSING, Array, Column, Value
+from .columns import MISSING, NO_ROWS, Array, Column, Value
 from .dead_ends import DeadEnds, Failed
 from .filters import STAGES, Filter, holds
 from .memos import Entry, Variables
@@ -23,7 +23,7 @@ from .results import Note
 from .scores import Broken, Ranking, ScorePlan, Scorer
 from .search import Cursor, Search, Walk, required
 from .tiers import Tiers
-from .trials import NO_ROWS, Trial
+from .trials import Trial
 from .world import World
 
 MOST_PLANS = 512

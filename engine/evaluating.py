@@ -1,7 +1,7 @@
 """Evaluates one expression against a snapshot, for each node if it reads `node`."""
 
 from ..cluster.model import Pod, Snapshot
-from ..core.diagnostics import fail, suggest
+from ..core.diagnostics import fail
 from ..core.quantities import BINARY
 from ..dsl.display import show
 from ..dsl.policy import Policy
@@ -25,12 +25,11 @@ def evaluate(
     for name in sorted(term.free - variables.keys()):
         mend = "name one with `--pod`" if name == "pod" else "it exists only inside its block"
         raise fail("unknown-name", f"this expression reads `{name}`", term.span, mend)
-    if node is not None and node not in world.node_rows:
-        raise fail("unknown-name", f"the snapshot has no node `{node}`", help=suggest(node, world.node_rows))
+    shown = world.row_named(node)
     program, size = Program(world, policy.simplifier), len(world.nodes) if "node" in term.free else 1
     with raising_float_errors():
         values = as_column(program.evaluate(term, variables, len(world.nodes)), term.type, size, world.tables).to_list()
-        rows = [world.node_rows[node]] if node and "node" in term.free else range(size)
+        rows = [shown] if shown is not None and "node" in term.free else range(size)
         at = Inspector(program, one_row(variables, rows[0]))
         names = [world.nodes[row].name if "node" in term.free else None for row in rows]
         type = at.type_of(term)

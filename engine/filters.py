@@ -34,6 +34,11 @@ def holds(value: Value, size: int) -> Array:
     return mask
 
 
+def fails(value: Value, size: int) -> Array:
+    """Where it is false."""
+    return holds(Column(~value.data, value.flaw) if value.__class__ is Column else value is False, size)
+
+
 def condition(rule: Rule, outer: Rule | None = None) -> Term:
     """`when`, `require` and `if_missing` as one term."""
     test = rule.terms["require"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..cluster.model import Node, Pod, Records
+from ..cluster.model import HOSTNAME, Node, Pod, Records
 from ..core.frozen import Frozen, Record
 from ..core.selectors import meets, parse_int64
 from ..dsl.terms import Term
@@ -10,7 +10,7 @@ from .columns import Value
 from .inspection import Inspector
 
 # These say what the machine is, so nobody should change them to suit a pod.
-_SET_BY_KUBELET = ("kubernetes.io/hostname", "kubernetes.io/os", "kubernetes.io/arch")
+_SET_BY_KUBELET = (HOSTNAME, "kubernetes.io/os", "kubernetes.io/arch")
 _ANY_VALUE = "true"
 
 

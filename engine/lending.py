@@ -6,10 +6,10 @@ from ..core.diagnostics import Diagnostic
 from ..core.frozen import Frozen
 from ..dsl.policy import Policy
 from .capacity import Capacitor
+from .columns import NO_ROWS
 from .living import LivingCluster
 from .notes import Notes
 from .results import Note
-from .trials import NO_ROWS
 from .world import World
 
 

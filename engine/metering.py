@@ -1,12 +1,13 @@
 """What nodes and pods use over time, the reports that tell of it, and the time for which nodes run hot."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from ..cluster.model import Amounts, Pod, Snapshot
+from ..cluster.resources import total
 from ..cluster.timeline import Timeline, Usage
 from ..core.frozen import EMPTY, Frozen, Record
 from ..dsl.policy import Policy
@@ -40,13 +41,6 @@ class _Tenant:
 def _at(usage: Usage, initial: Amounts, time: int, bound: int = 0) -> Amounts:
     found = {name: curve.at(time - bound * curve.from_binding) for name, curve in usage.items()}
     return Frozen(initial | {name: amount for name, amount in found.items() if amount is not None})
-
-
-def _sum(parts: Iterable[Amounts]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for part in parts:
-        total.update(part)
-    return total
 
 
 class Meter:
@@ -126,17 +120,19 @@ class Meter:
         return Frozen(known, usage=usage)
 
     def _total(self, node: str, time: int) -> Amounts:
-        return Frozen(_sum([self._rest(node, time), *(tenant.at(time) for tenant in self.tenants[node].values())]))
+        return Frozen(total([self._rest(node, time), *(tenant.at(time) for tenant in self.tenants[node].values())]))
 
     def _rest(self, node: str, time: int) -> Amounts:
         """Where the timeline gives the node's usage, that holds the snapshot's pods as they were at that time."""
         recorded, first = _at(self.timeline.node_usage.get(node, {}), EMPTY, time), self._first_tenants[node]
-        then = _sum(tenant.at(time) for tenant in first) if recorded else Counter()
-        return Frozen(self._first_rest(node) | {name: max(used - then[name], 0) for name, used in recorded.items()})
+        then = total(tenant.at(time) for tenant in first) if recorded else {}
+        return Frozen(
+            self._first_rest(node) | {name: max(used - then.get(name, 0), 0) for name, used in recorded.items()}
+        )
 
     def _first_rest(self, node: str) -> Amounts:
-        pods = _sum(tenant.initial or tenant.at(0) for tenant in self._first_tenants[node])
-        return Frozen((name, max(used - pods[name], 0)) for name, used in self._given[node].usage.items())
+        pods = total(tenant.initial or tenant.at(0) for tenant in self._first_tenants[node])
+        return Frozen((name, max(used - pods.get(name, 0), 0)) for name, used in self._given[node].usage.items())
 
     def _system(self, node: str, time: int) -> Amounts:
         """The snapshot's figure, moved by as much as the rest has."""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from ..core.diagnostics import InputError
 from ..core.frozen import Frozen
 from ..core.quantities import unit_of
 from ..core.spelling import exact_bytes
-from ..dsl.loading import load_shipped, load_source
 from ..dsl.policy import Param, Policy, Rule
 from ..dsl.terms import Term, const
 from ..dsl.types import AMOUNT, FLOAT, INT, NOTHING, Bool, List, Map, Number, Record, Type
@@ -106,14 +104,10 @@ def _values(value: Value, type: Type, admits: Callable[[Value], bool]) -> list[V
 
 def _set(policy: Policy, param: Param, value: Value) -> tuple[str, str, Policy] | None:
     """Loads the policy as `--set` would, so that the param's limits and all that is derived from it hold."""
-    module, definition, text = policy.module, param.definition, _written(value, param.type)
-    sources = (each.definition.versions[-1].span.source for each in policy.params.values())
-    earlier, source = [each.text for each in sources if each.name == "--set"], module.document.source
-    path = Path(source.name) if Path(source.name).is_file() else None
-    load = partial(load_shipped, module.name) if module.shipped else partial(load_source, source, path)
+    definition, text = param.definition, _written(value, param.type)
     for name in (definition.name, f"{definition.module.name}.{definition.name}"):
         try:
-            changed = load([*earlier, f"{name}={text}"])
+            changed = policy.with_setting(f"{name}={text}")
         except InputError:
             continue
         if changed.params[definition.qualified].value == value:

@@ -10,11 +10,11 @@ import numpy as np
 from ..cluster.model import Pod, Snapshot
 from ..core.diagnostics import Diagnostic
 from ..dsl.policy import Policy
+from .columns import NO_ROWS
 from .cycle import Decision, Scheduler
 from .results import Outcome
 from .search import Cursor, Walk
 from .sorting import sort_order
-from .trials import NO_ROWS
 from .world import World
 
 Route = Callable[[Pod], Policy]

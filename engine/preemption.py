@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from ..cluster.relations import covers
 from ..core.selectors import matches
 from ..dsl.policy import Rule, SortKey
-from .columns import Array, Column, Groups, ListPool, Value, take
+from .columns import NO_ROWS, Array, Column, Groups, ListPool, Value, take
 from .filters import Filter, holds
 from .memos import Variables
 from .messages import first_reasons
 from .program import Program
 from .search import required
 from .sorting import first_rows, sort_order
-from .trials import NO_ROWS, Trial
+from .trials import Trial
 
 NOT_HELPFUL = "Preemption is not helpful for scheduling"
 NO_VICTIMS = "No preemption victims found for incoming pod"

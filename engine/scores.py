@@ -14,7 +14,7 @@ from ..dsl.types import BOOL, FLOAT, INT, Number
 from .branches import choose
 from .columns import MISSING, Array, Column, Value, as_column, take
 from .compiler import Compiler
-from .filters import holds
+from .filters import fails, holds
 from .memos import Entry, Variables
 from .program import Program
 from .sorting import first_rows
@@ -97,7 +97,7 @@ class Score:
             if raw.__class__ is Column and raw.flaw is not None:
                 scored.weighted = choose(Column(raw.flaw == 0), scored.weighted, None, self.type, tables)
         if among is not True:
-            is_ignored = Column(holds(when, size) & holds(_negated(among), size))
+            is_ignored = Column(holds(when, size) & fails(among, size))
             scored.weighted = choose(is_ignored, 0, scored.weighted, self.type, tables)
         scored.weighted = self.weighted(scored.weighted, rows)
         return scored
@@ -111,10 +111,6 @@ class Score:
             return None
         applies = not self.when or self.program.settled(self.when, variables) is True
         return self.program.entry(self.value, variables) if applies else None
-
-
-def _negated(value: Value) -> Value:
-    return Column(~value.data, value.flaw) if value.__class__ is Column else value is False
 
 
 def _range(raw: Value) -> tuple[Value, Value]:

@@ -10,13 +10,13 @@ from ..cluster.model import Pod
 from ..cluster.reshaping import belongs_to_node
 from ..core.diagnostics import fail, suggest
 from .arithmetic import raising_float_errors
+from .columns import NO_ROWS
 from .cycle import Decision, Scheduler
 from .explaining import in_full, outcome_of
 from .placing import Placer
 from .queueing import in_turn
 from .results import Allocation, Explanation, Note, Outcome, Placement, Simulation, Summary
 from .state import NOWHERE
-from .trials import NO_ROWS
 from .world import World
 
 Progress = Callable[[Iterator[Placement], int], Iterable[Placement]]

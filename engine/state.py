@@ -9,10 +9,9 @@ from ..cluster.model import Pod
 from ..core.diagnostics import fail
 from ..core.quantities import INT64_MAX
 from ..dsl.types import AMOUNT, RESOURCES
-from .columns import Array, Column, column_of, magnitude
+from .columns import NO_ROWS, Array, Column, column_of, magnitude
 
 NOWHERE = -1
-_NO_PODS = np.zeros(0, np.intp)
 # A node's running totals: the field of its pods that each adds up, and the flag that marks the pods that count.
 SUMS = {
     "requested": ("requests", None),
@@ -41,7 +40,7 @@ class State:
         self._arrivals: dict[int, list[int]] = {}  # placed, but not yet listed
         self._amounts: dict[str, Column] = {}
         self._ledgers: dict[tuple[str, str], tuple[Array, Array | None, Column, str]] = {}
-        self._on_trial = {"lifted": _NO_PODS, "added": _NO_PODS}
+        self._on_trial = {"lifted": NO_ROWS, "added": NO_ROWS}
         self.flags = {
             "terminating": np.array([pod.terminating for pod in pods], bool),
             "pipelined": np.zeros(len(pods), bool),

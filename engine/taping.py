@@ -10,6 +10,7 @@ import numpy as np
 from ..dsl.terms import Term, const
 from ..dsl.types import RESOURCES, TEXT, Number
 from .aggregates import EMPTY_RESULTS
+from .arithmetic import COMPARISONS
 from .columns import Column, Value, dtype_of
 from .pod_sums import share_of_a_pod
 from .tapes import Operand, Tape, Untapeable, as_register, exact
@@ -26,12 +27,7 @@ _UFUNCS: dict[str, np.ufunc] = {
     "mul": np.multiply,
     "lesser": np.minimum,
     "greater": np.maximum,
-    "eq": np.equal,
-    "ne": np.not_equal,
-    "lt": np.less,
-    "le": np.less_equal,
-    "gt": np.greater,
-    "ge": np.greater_equal,
+    **COMPARISONS,
     "not": np.logical_not,
     "negate": np.negative,
     "abs": np.absolute,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ..core.quantities import show_amount
 from ..core.times import show_duration
 from ..dsl.display import show
+from ..dsl.syntax import COMPARISONS
 from ..dsl.terms import Term
 from ..dsl.types import BOOL, NODE, TEXT, Entity, Number, Type
-from ..dsl.units import COMPARISONS
 from .aggregates import EMPTY_RESULTS, item_type
 from .columns import Value
 from .inspection import Inspector, source_of, written

@@ -10,13 +10,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .columns import Array, Value, as_column, value_at
+from .columns import NO_ROWS, Array, Value, as_column, value_at
 from .filters import Filter
 from .memos import Entry, Variables
 from .program import Program
 
 Probe = Callable[[Filter, Variables], Array]  # for every node: 0 or false if it passes
-NO_ROWS = np.zeros(0, np.intp)
 
 
 @dataclass

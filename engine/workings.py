@@ -8,7 +8,7 @@ from ..core.quantities import show_number
 from ..dsl.display import show
 from ..dsl.policy import Rule
 from ..dsl.types import Number
-from .columns import Array, Column, value_at
+from .columns import NO_ROWS, Array, Column, value_at
 from .cycle import Decision, Scheduler
 from .filters import Filter, Finding
 from .inspection import Inspector, one_row
@@ -17,7 +17,6 @@ from .results import Step, Working
 from .scores import Ranking, Scored
 from .tiers import TIER_FILTER, Tiers
 from .tracing import Tracer, labelled
-from .trials import NO_ROWS
 
 
 def workings(scheduler: Scheduler, decision: Decision, verdicts: list[Array], row: int) -> list[Working]:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from ..core.diagnostics import Diagnostic, Label, Span, quoted
+from ..core.diagnostics import Diagnostic, Label, Span, some_quoted
 from ..dsl.display import show
-from ..dsl.modules import Module
 from ..dsl.policy import Policy, Rule
 from .export_comparison import Comparison, Fork, keyed_terms
 from .export_intent import weight_of
@@ -22,7 +21,7 @@ class Obstacles:
     def __init__(self, policy: Policy, scheduler: str, mends: Mapping[str, str]) -> None:
         self.policy, self.scheduler, self.mends = policy, scheduler, mends
         self._found: list[Diagnostic] = []
-        self._modules = _reached(policy.module)
+        self._modules = policy.module.reached
         self._shipped = {module.document.source for module in self._modules if module.shipped}
 
     def found(self) -> list[Diagnostic]:
@@ -120,7 +119,7 @@ class Obstacles:
 
         for _, group in groupby(rules, place):
             first, *_ = together = list(group)
-            titles = _some([block_title(rule) for rule in together])
+            titles = some_quoted([block_title(rule) for rule in together], _MOST_NAMED)
             if first.words.get("level") == "not_evaluated":
                 message = f"the policy only names what {titles} stands for, so its settings cannot be written"
                 self.add(message, first.span, "give the config that has them with `--merge`, or remove the note")
@@ -132,7 +131,9 @@ class Obstacles:
         drops = {(block.kind, block.name): span for block, span in self.policy.dropped}
         for span, group in groupby(rules, lambda rule: drops.get((rule.kind, rule.name))):
             first, *_ = together = list(group)
-            message = f"{self.scheduler} would also run {_some([block_title(rule) for rule in together])}"
+            message = (
+                f"{self.scheduler} would also run {some_quoted([block_title(rule) for rule in together], _MOST_NAMED)}"
+            )
             self.add(message, span, "do not drop it" if span else f"extend `{first.block.module.name}`")
 
     def _compare_orders(self, pairs: list[tuple[Rule, Rule]], theirs: list[Rule]) -> None:
@@ -150,20 +151,12 @@ class Obstacles:
     def _entry(self, shipped: Span) -> Span | None:
         by_name = {module.name: module for module in self._modules if module.shipped}
         for document in (module.document for module in self._modules if not module.shipped):
-            listed = document.data.get("extends", [])
-            for index, name in enumerate([listed] if isinstance(listed, str) else listed):
-                if name in by_name and any(m.document.source is shipped.source for m in _reached(by_name[name])):
-                    return document.span(("extends", index))
+            for place in document.listed("extends"):
+                if (name := document.at(place)) in by_name and any(
+                    m.document.source is shipped.source for m in by_name[name].reached
+                ):
+                    return document.span(place)
         return None
-
-
-def _reached(root: Module) -> list[Module]:
-    modules = [root]
-    for module in modules:
-        modules += [
-            other for other in dict.fromkeys((*module.ancestors, *module.used.values())) if other not in modules
-        ]
-    return modules
 
 
 def _is_simulated(rule: Rule) -> bool:
@@ -175,8 +168,3 @@ def _is_idle(policy: Policy, rule: Rule) -> bool:
         return True
     when = policy.simplifier.simplify(rule.terms["when"]) if "when" in rule.terms else None
     return rule.block.module.shipped and when is not None and when.op == "const" and when.value is False
-
-
-def _some(titles: list[str]) -> str:
-    more = len(titles) - _MOST_NAMED
-    return quoted(titles[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -77,12 +77,10 @@ def _seconds(value: Value, least: int) -> Seconds | None:
 
 
 def _window(value: Value) -> Seconds | None:
-    text = value.duration()
-    try:
-        return Seconds(parse_go_duration(text)) if text else None
-    except ValueError:  # Go also takes a sign, and a number such as `.5`
+    if (text := value.duration()).startswith("-"):
         value.report("out-of-range", f"{value.title} cannot be `{text}`", "write it as `5m` or `1h30m`")
         return None
+    return Seconds(parse_go_duration(text)) if text else None
 
 
 def _warn_of_dropped_default(thresholds: Value) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core.diagnostics import Diagnostic, Label, Severity, Span, quoted, suggest
 from ..core.located import KeyPath, Located
+from ..core.times import GO_DURATION
 from .drafts import Percent
 
 INT32_MAX = 2**31 - 1
@@ -22,7 +23,6 @@ BOOLEANS = {
     for word in words
     for spelling in (word, word.title(), word.upper())
 }
-_DURATION = re.compile(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|\u00b5s|ms|s|m|h))+)")
 _PERCENT_KEY = re.compile("percent|thresholds|utilization|scalingfactors", re.IGNORECASE)
 _LONGEST_SHOWN = 60
 
@@ -137,7 +137,7 @@ class Value:
 
     def duration(self) -> str:
         """As Go writes one."""
-        if isinstance(self.raw, str) and _DURATION.fullmatch(self.raw):
+        if isinstance(self.raw, str) and GO_DURATION.fullmatch(self.raw):
             return self.raw
         if self.given:
             self._mistyped("a duration", "write a number and its unit, such as `30s` or `1m30s`")

@@ -14,8 +14,10 @@ import msgspec
 from ..cluster import api, kinds
 from ..cluster.live import GROUPS
 from ..cluster.model import GROUP_ANNOTATION, Snapshot
+from ..cluster.pods import MIRROR_ANNOTATION
 from ..cluster.reading import Objects, collector_paused, identity
 from ..cluster.stamp import stamp_of
+from ..cluster.storage import STORAGE_ANNOTATIONS
 from ..cluster.volcano import QUEUE_ANNOTATION
 from ..core.diagnostics import Diagnostic, fail
 from ..core.files import write_atomically
@@ -26,16 +28,7 @@ from .anonymizing import READABLE, Json, anonymized
 from .vocabulary import Vocabulary, any_of, vocabulary_of
 
 # Those that loading reads, whatever the policy.
-LOADED_ANNOTATIONS = {
-    GROUP_ANNOTATION,
-    QUEUE_ANNOTATION,
-    "kubernetes.io/config.mirror",
-    "pv.kubernetes.io/bind-completed",
-    "storageclass.kubernetes.io/is-default-class",
-    "storageclass.beta.kubernetes.io/is-default-class",
-    "volume.beta.kubernetes.io/storage-class",
-    "volume.kubernetes.io/selected-node",
-}
+LOADED_ANNOTATIONS = {GROUP_ANNOTATION, QUEUE_ANNOTATION, MIRROR_ANNOTATION, *STORAGE_ANNOTATIONS}
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _CONDITIONS = ("PodScheduled", "Initialized", "PodResizePending", "DisruptionTarget")
 _VERSIONS = {"metrics.k8s.io": "v1beta1", "slo.koordinator.sh": "v1alpha1", "scheduling.volcano.sh": "v1beta1"}

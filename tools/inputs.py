@@ -1,18 +1,19 @@
 """Gathers what a command runs on: the snapshot, the workloads and the policies."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
 from ..cluster.dumps import Dump, open_dumps
-from ..cluster.load import load_snapshot, load_workloads
+from ..cluster.load import check_has_nodes, load_snapshot, load_workloads
 from ..cluster.model import Pod, Snapshot, Workload
 from ..cluster.reading import Objects, collector_paused, read_dumps
 from ..cluster.simulator import UNUSED_CONFIG
 from ..cluster.snapshot import build_snapshot
-from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted
-from ..core.files import STDIN, name_of
+from ..core.diagnostics import Diagnostic, Source, Span, fail
+from ..core.files import STDIN
 from ..core.times import parse_time
 from ..engine.placing import Placer
 from .policies import Profiles, default_profiles, load_profiles
@@ -117,9 +118,7 @@ def read_cluster(options: Options) -> tuple[Snapshot, Objects]:
         snapshot = build_snapshot(objects)
     if not snapshot.nodes and options.is_live:
         raise fail("no-nodes", "the cluster has no nodes", help="check the context with `kubectl get nodes`")
-    if not snapshot.nodes:
-        message = f"there are no nodes in {quoted(map(name_of, options.clusters))}"
-        raise fail("no-nodes", message, help="add the output of `kubectl get nodes -o json`")
+    check_has_nodes(snapshot, options.clusters)
     return snapshot, objects
 
 
@@ -174,7 +173,7 @@ def parse_now(text: str | None) -> int | None:
 
 def _refuse_pod_names(arguments: Sequence[str]) -> None:
     for argument in arguments:
-        if argument.count("/") == 1 and not Path(argument).suffix and not Path(argument).exists():
+        if argument.count("/") == 1 and not Path(argument).suffix and not os.path.exists(argument):
             message = f"`{argument}` is not a file, and there is no cluster to look for such a pod in"
             raise fail(
                 "usage", message, help="add `--live`, or `-c dump.json` made by `kubectl get nodes,pods -A -o json`"

@@ -1,5 +1,6 @@
 """What `-p` means: a shipped name, a policy file or a native config, and which of its profiles judges a pod."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -34,8 +35,7 @@ class Profiles:
 
     @property
     def lender(self) -> Policy | None:
-        """The one that derives capacity or evicts."""
-        return next((each for each in self.policies if each.of_kind("capacity") or each.of_kind("evict")), None)
+        return next((each for each in self.policies if each.lends), None)
 
     @cached_property
     def _schedulers(self) -> dict[str, Policy]:
@@ -106,7 +106,7 @@ def with_settings(
 def _load(reference: str, settings: Sequence[str]) -> Profiles:
     if reference in catalog.shipped():
         return Profiles({"": load_shipped(reference, settings)})
-    if reference != STDIN and "/" not in reference and not Path(reference).exists():
+    if reference != STDIN and "/" not in reference and not os.path.exists(reference):
         mend = suggest(reference, [*catalog.shipped(), *(path.name for path in Path().glob("*.*"))], 0)
         message = f"`{reference}` is neither a shipped policy nor a file"
         raise fail("unknown-name", message, help=mend or "`schedpolicy rules` lists the shipped ones")

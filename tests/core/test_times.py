@@ -8,7 +8,19 @@ def test_times_are_whole_seconds_in_utc(text):
     assert parse_time(text) == 86400
 
 
-@pytest.mark.parametrize(("text", "seconds"), [("0", 0), ("5m0s", 300), ("1.5h", 5400), ("2500ms", 2)])
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [
+        ("0", 0),
+        ("5m0s", 300),
+        ("1.5h", 5400),
+        ("2500ms", 2),
+        (".5h", 1800),
+        ("+5m", 300),
+        ("-1.5s", -1),
+        ("2000000\u00b5s", 2),
+    ],
+)
 def test_go_durations(text, seconds):
     assert parse_go_duration(text) == seconds
 

@@ -42,7 +42,7 @@
 - name: a window that would otherwise be taken as left out
   plugin: LoadAwareScheduling
   args: "aggregated: {usageAggregatedDuration: -5m, scoreAggregatedDuration: .5h}"
-  errors: [[out-of-range, -5m], [out-of-range, .5h, 1h30m]]
+  errors: [[out-of-range, -5m]]
 - name: things given twice
   config: |
     parallelism: 1

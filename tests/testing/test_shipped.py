@@ -3,7 +3,6 @@ import yaml
 
 from schedpolicy.dsl.catalog import shipped
 from schedpolicy.dsl.loading import load_shipped
-from schedpolicy.tools.testing.branches import modules_of
 from support.command import run
 
 
@@ -13,4 +12,4 @@ def test_a_shipped_policy_passes_the_tests_beside_it(name):
     result = run("test", file)
     assert (result.status, result.err) == (0, ""), result.out
     tested = yaml.safe_load(file.read_text())["policy"]
-    assert tested == name or name in [module.name for module in modules_of(load_shipped(tested).module)]
+    assert tested == name or name in [module.name for module in load_shipped(tested).module.reached]

@@ -14,12 +14,12 @@ from ...dsl.fields import VARIABLES
 from ...dsl.functions import FUNCTIONS
 from ...dsl.modules import Block
 from ...dsl.references import locate_all
-from ...dsl.syntax import INFIX_WORDS
+from ...dsl.syntax import INFIX_WORDS, STATEMENT_WORDS
 from ...dsl.types import BOOL, INVALID, Field, Text
 from . import symbols
 from .scopes import RAW_VALUES, Place
 from .symbols import Symbol
-from .tokens import STATEMENT_WORDS, Token, value_start
+from .tokens import Token, value_start
 
 _VALUE_WORDS = ("if", "let", "not", "true", "false", "missing")
 
@@ -74,9 +74,7 @@ def _written(place: Place, first: Token, last: Token) -> str:
 def _policies(place: Place) -> Iterator[Symbol]:
     """The word at the place is found as the linker finds it, which prefers a copy beside the file."""
     path, module = place.draft.path, place.draft.module
-    data = module.document.data
-    references: list[tuple[str | int, ...]] = [("extends", index) for index in range(len(data.get("extends", ())))]
-    references += [("use", alias) for alias in data.get("use", ())]
+    references = module.document.references
     for reference, (file, shown) in zip(references, locate_all(module, path, references), strict=True):
         written = module.document.span(reference)
         if written.start <= place.token.start < written.end:

@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from ...dsl.syntax import INFIX_WORDS
+from ...dsl.syntax import INFIX_WORDS, STATEMENT_WORDS
 
-STATEMENT_WORDS = ("policy", "extends", "use", "param", "let", "type", "set", "override", "drop")
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
     |(?P<text>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)

@@ -53,12 +53,9 @@ def bundled(profiles: Profiles, reference: str | None, settings: Sequence[str]) 
     places: dict[Path, str] = {}
 
     def add(module: Module, path: Path | None) -> str:
-        source, data = module.document.source, module.document.data
+        source, keys = module.document.source, module.document.references
         place = f"{len(bundle.files)}/{Path(source.name).name.strip('<>')}"
         bundle.files[place] = source  # takes the number
-        parents = data.get("extends", [])
-        keys: list[document.Path] = [("use", alias) for alias in data.get("use", {})]
-        keys += [("extends",)] if isinstance(parents, str) else [("extends", index) for index in range(len(parents))]
         edits = set()
         for key, (file, shown) in zip(keys, locate_all(module, path, keys), strict=True):
             if not catalog.is_shipped(file) and file not in places:

@@ -69,18 +69,10 @@ class Ledger:
         return frozenset(own).union(*map(self._arms, term.args))
 
 
-def modules_of(module: Module) -> list[Module]:
-    """Itself, and all that it extends or uses, at any remove."""
-    found = [module]
-    for each in found:
-        found += [other for other in dict.fromkeys([*each.ancestors, *each.used.values()]) if other not in found]
-    return found
-
-
 def _own_sources(top: Module) -> set[Source]:
     """An author's files; for a shipped policy, those of its family."""
     family = top.name.partition(".")[0] + "."
-    return {m.document.source for m in modules_of(top) if (m.name.startswith(family) if top.shipped else not m.shipped)}
+    return {m.document.source for m in top.reached if (m.name.startswith(family) if top.shipped else not m.shipped)}
 
 
 def _branches(rule: Rule) -> Iterator[Branch]:

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...cluster.model import GROUP_ANNOTATION
+from ...cluster.model import GROUP_ANNOTATION, HOSTNAME
 from ...cluster.reading import Objects, take_object
-from ...cluster.reshaping import HOSTNAME
 from ...core.diagnostics import Span, fail
 from ...core.located import KeyPath
 from ...core.times import show_time

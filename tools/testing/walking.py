@@ -8,7 +8,7 @@ from ...dsl.terms import Term
 from ...engine.aggregates import item_type
 from ...engine.branches import is_missing
 from ...engine.columns import Array, Column, Value, as_column, column_of, take
-from ...engine.filters import holds
+from ...engine.filters import fails, holds
 from ...engine.memos import Variables
 from ...engine.program import Program
 from .branches import Ledger, arm
@@ -68,8 +68,7 @@ class Walker:
     def sides(self, condition: Term, rows: Rows) -> tuple[Array, Array]:
         """Where it is true, and where false. Missing is neither."""
         value = self._value(condition, rows)
-        opposite = Column(~value.data, value.flaw) if value.__class__ is Column else value is False
-        return holds(value, rows.size), holds(opposite, rows.size)
+        return holds(value, rows.size), fails(value, rows.size)
 
     def items(self, source: Term, name: str, rows: Rows) -> Rows:
         """A row for each item of each row's list, with the item as the variable `name`."""
