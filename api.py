@@ -32,6 +32,8 @@ def explain(
     """`pod` is a manifest's path, or `namespace/name`."""
     inputs = _inputs([pod], snapshot, policy, now, seed)
     result = explaining.explain(inputs.placer(), inputs.workloads)
+    if inputs.is_policy_assumed:
+        explaining.note_assumptions(result.decisions, inputs.pods, inputs.snapshot)
     return documents.explanations_document(result.decisions, inputs.warnings + result.warnings)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Settings, warn
+from .options import Settings, refuse_empty, warn
 from .targets import Target
 
 
@@ -38,6 +38,8 @@ def export_policy(
     """Print a policy as a scheduler's config. Each line that the scheduler cannot run is named instead."""
     from ..tools import converting
 
+    refuse_empty("--merge", merge)
+    refuse_empty("--profile", profile)
     result = converting.export_policy(policy, target, settings or (), merge, profile)
     warn(result.warnings + result.obstacles)
     if result.obstacles:

@@ -8,7 +8,7 @@ import typer
 from ..core.diagnostics import Source
 from .doubts import SAMPLE_WARNING, leaves_doubt, warned
 from .groups import input_options, takes
-from .options import Format, NodeName, Output, Strict, finish, policy_option, warn
+from .options import Format, NodeName, Output, Strict, finish, policy_option, refuse_empty, warn
 
 if TYPE_CHECKING:
     from ..tools.inputs import Options
@@ -74,7 +74,9 @@ def evaluate(
     expression: Annotated[
         str,
         typer.Argument(
-            metavar="EXPRESSION", help="It may use the policy's definitions. If it reads `node`, it runs on every node."
+            metavar="EXPRESSION",
+            help="It may use the policy's definitions. If it reads `node`, it runs on every node. "
+            "Put -- before one that begins with -.",
         ),
     ],
     options: "Options",
@@ -89,6 +91,7 @@ def evaluate(
     from ..report import documents, listings, terminal
     from ..tools.inputs import cluster_warnings, gather
 
+    refuse_empty("--pod", pod)
     inputs = gather(options, [pod] if pod else [])
     subject = next(iter(inputs.pods), None)
     chosen = inputs.profiles.route(subject) if subject else inputs.profiles.policies[0]

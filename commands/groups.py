@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..core.diagnostics import fail
-from .options import Settings, cluster_option, policy_option
+from .options import Settings, cluster_option, policy_option, refuse_empty
 
 if TYPE_CHECKING:
     from ..tools.inputs import Options
@@ -49,7 +49,7 @@ def input_options(
         str | None, typer.Option(metavar="NAME", help="The kubectl context to read. Implies --live.")
     ] = None,
     policy: Annotated[
-        str | None, policy_option("Default: the project's, else the shipped one for the pod's scheduler.")
+        list[str] | None, policy_option("Default: the project's, else the shipped one for the pod's scheduler.")
     ] = None,
     settings: Settings = None,
     profile: Annotated[
@@ -63,11 +63,15 @@ def input_options(
 ) -> "Options":
     from ..tools.inputs import Options
 
-    # An unset shell variable must not pass for the default.
-    for flag, values in {"--cluster": cluster or (), "--policy": [policy], "--profile": [profile]}.items():
-        if "" in values:
-            raise fail("usage", f"`{flag}` is empty", help="give it a value, or leave it out")
-    return Options(cluster or (), policy, settings or (), profile, now, seed, live=live, context=context)
+    # `-p` is read as a list, since the parser would silently keep only the last.
+    if policy and len(policy) > 1:
+        mend = "put the configs in one file, parted by `---`, or write a policy that `extends` the others"
+        raise fail("usage", "`--policy` can be given only once", help=mend)
+    chosen = policy[0] if policy else None
+    refuse_empty("--cluster", *cluster or ())
+    refuse_empty("--policy", chosen)
+    refuse_empty("--profile", profile)
+    return Options(cluster or (), chosen, settings or (), profile, now, seed, live=live, context=context)
 
 
 def scenario_options(

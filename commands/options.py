@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from ..core.diagnostics import Diagnostic
+from ..core.diagnostics import Diagnostic, fail
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -53,6 +53,12 @@ Workloads = Annotated[
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a param. Repeatable.")]
 NodeName = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Show this node's arithmetic.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Also exit with 1 on a warning, or on something not evaluated.")]
+
+
+def refuse_empty(flag: str, *values: str | None) -> None:
+    """An unset shell variable must not pass for the default."""
+    if any(value is not None and not value.strip() for value in values):
+        raise fail("usage", f"`{flag}` is empty", help="give it a value, or leave it out")
 
 
 def warn(diagnostics: Sequence[Diagnostic]) -> None:

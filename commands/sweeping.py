@@ -1,4 +1,4 @@
-"""The `sweep` command."""
+"""`sweep`."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -11,7 +11,7 @@ from ..core.diagnostics import fail
 from .doubts import leaves_doubt, warned
 from .extras import require_dask, require_plots, typed_command
 from .groups import input_options, scenario_options, takes
-from .options import OUTPUT, Strict, Workloads, finish, seeds_option
+from .options import OUTPUT, Strict, Workloads, finish, refuse_empty, seeds_option
 
 if TYPE_CHECKING:
     from ..tools.inputs import Options
@@ -51,7 +51,7 @@ def sweep(
     output: Annotated[SweepFormat, OUTPUT] = SweepFormat.TEXT,
 ) -> None:
     """Run simulate or replay over a grid of params and seeds."""
-    from ..report import sweeping, terminal
+    from ..report import explanation, sweeping, terminal
     from ..tools.sweep.grid import read_grid
     from ..tools.sweep.running import Sweep, prepare, run_sweep
 
@@ -65,7 +65,7 @@ def sweep(
     inputs, job = prepare(options, workloads or (), scenario, replay or (), grid)
     runs = run_sweep(job, grid, runner, _with_progress)
     result = Sweep(runs, [each.name for each in inputs.profiles.policies], bool(replay))
-    warnings, source = warned(inputs, result.warnings, output), "built-in sample cluster" * inputs.is_sample
+    warnings, source = warned(inputs, result.warnings, output), explanation.context(0, inputs.is_sample)
     failed = bool(result.failed) or (strict and leaves_doubt(inputs, result.warnings, result.notes))
     if output == SweepFormat.CSV:
         terminal.show(sweeping.caveat_lines(result, terminal.width(stderr=True)), stderr=True)
@@ -92,8 +92,7 @@ def _runner(jobs: int | None, address: str | None) -> "Runner":
         return partial(run_locally, jobs=jobs)
     if jobs is not None:
         raise fail("usage", "`--jobs` counts local processes, and `--dask` uses none", help="give one of the two")
-    if not address.strip():
-        raise fail("usage", "`--dask` is empty", help="give the address that `dask scheduler` prints")
+    refuse_empty("--dask", address)
     require_dask()
     from ..tools.sweep.on_dask import run_on_dask
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..core.diagnostics import fail
-from .options import OUTPUT, Format, Output, finish, warn
+from .options import OUTPUT, Format, Output, finish, refuse_empty, warn
 
 
 class ResultFormat(StrEnum):
@@ -62,6 +62,7 @@ def init(
     from ..report.terminal import line
     from ..tools.scaffolding import scaffold
 
+    refuse_empty("--install-from", install_from)
     made = scaffold(folder, install_from)
     warn(made.warnings)
     finish(

@@ -58,6 +58,12 @@ REFUSALS = [
     ("explain pod.yaml -p ''", "`--policy` is empty"),
     ("simulate -c ''", "`--cluster` is empty"),
     ("capacity --profile ''", "`--profile` is empty"),
+    ("eval 1 --pod ''", "`--pod` is empty"),
+    ("export kube.default --to kube --merge ''", "`--merge` is empty"),
+    ("export kube.default --to kube --profile ''", "`--profile` is empty"),
+    ("init new --install-from ''", "`--install-from` is empty"),
+    ("capacity -p hot-nodes/scheduler.yaml -p batch-dip/slo-config.yaml", "`--policy` can be given only once"),
+    ("diff --base kube.default -p kube.per_pod -p serverless.policy", "`--policy` can be given only once"),
     ("replay batch-dip/timeline.yaml --now 2026-01-01T00:00:00Z", "No such option"),
 ]
 
@@ -103,6 +109,10 @@ def test_every_option_has_help_and_is_in_the_docs():
 
 def test_eval_gives_its_warnings_in_json():
     assert [each["rule"] for each in document("eval", "node.name")["warnings"]] == ["sample-cluster"]
+
+
+def test_an_expression_may_begin_with_a_minus():
+    assert run("eval", "--", "-node.pod_count").out.splitlines()[0] == "node-a  -2"
 
 
 def test_an_unfiltered_node_is_not_said_to_fit():
@@ -151,6 +161,13 @@ def test_the_api_answers_as_the_command_does(name):
     printed = document(name, "deployment.yaml", "-c", "strategies/nodes.yaml", "--set", "strategy=best_fit")
     for _ in range(2):  # the first run must leave the snapshot and the policy as they were
         assert getattr(schedpolicy, name)("deployment.yaml", snapshot, policy) == printed
+
+
+def test_the_api_says_what_it_assumed():
+    assert run("snapshot", "saved.json", "-c", "tiers/heat.yaml").status == 0
+    printed = document("explain", "pod.yaml", "-c", "saved.json")
+    assert printed["decisions"][0]["assumed"] == "default-scheduler is kube.default, in its default configuration"
+    assert schedpolicy.explain("pod.yaml", schedpolicy.load_snapshot("saved.json")) == printed
 
 
 def test_the_api_raises_on_bad_input():
