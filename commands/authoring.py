@@ -1,4 +1,4 @@
-"""Commands for those who write policies."""
+"""`rules`."""
 
 from typing import Annotated
 
@@ -17,16 +17,18 @@ def rules(
     from ..report import documents, listings, terminal
     from ..tools import shipped
 
+    width = terminal.width()
     if name is None:
         if params:
             raise fail(
                 "usage", "`--params` lists those of one policy", help="name it, as in `rules kube.default --params`"
             )
         policies = shipped.list_shipped()
-        finish(output, lambda: listings.shipped_lines(policies), lambda: documents.shipped_document(policies))
+        finish(output, lambda: listings.shipped_lines(policies, width), lambda: documents.shipped_document(policies))
     contents = shipped.contents(name)
+    text = map(terminal.line, contents.policy.text.splitlines())
     finish(
         output,
-        lambda: listings.params_lines(contents) if params else map(terminal.line, contents.policy.text.splitlines()),
+        lambda: listings.params_lines(contents, width) if params else text,
         lambda: documents.contents_document(contents),
     )

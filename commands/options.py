@@ -64,9 +64,9 @@ def refuse_empty(flag: str, *values: str | None) -> None:
 def warn(diagnostics: Sequence[Diagnostic]) -> None:
     if diagnostics:
         from ..report.diagnostics import diagnostic_lines
-        from ..report.terminal import show
+        from ..report.terminal import screen_width, show
 
-        show(diagnostic_lines(diagnostics), stderr=True)
+        show(diagnostic_lines(diagnostics, screen_width(stderr=True)), stderr=True)
 
 
 def finish(

@@ -28,7 +28,6 @@ def _lines(result: Capacities, source: str, width: int) -> Iterator[Text]:
     yield from note_lines(
         [n for n in result.notes if result.shown_node is None or n.node in (None, result.shown_node)], width
     )
-    yield line()
     if result.shown_node is not None:
         yield from _one_node(result, next(node for node in result.nodes if node.name == result.shown_node), width)
         return
@@ -36,7 +35,8 @@ def _lines(result: Capacities, source: str, width: int) -> Iterator[Text]:
     shown = sorted(result.nodes, key=lambda node: (not node.evictions, -_drift(node)))[:MOST_NODES]
     shown = shown if len(result.nodes) > MOST_NODES else result.nodes
     yield from _figures(result, shown, width)
-    yield from left_out(len(result.nodes), MOST_NODES, "node")
+    if result.units:
+        yield from left_out(len(result.nodes), MOST_NODES, "node")
     if evicting:
         yield line()
     for node in evicting[:MOST_EVICTING]:
@@ -57,12 +57,12 @@ def _figures(result: Capacities, nodes: list[NodeCapacity], width: int) -> Itera
     columns = [_column(result, name, nodes) for name in result.units]
     names: list[Part] = ["", "", *(node.name for node in nodes)]
     while columns:
+        yield line()
         count = len(columns)
         while count > 1 and max(text.cell_len for text in _table(names, columns[:count])) > width:
             count -= 1
         yield from _table(names, columns[:count])
         columns = columns[count:]
-        yield from [line()] * bool(columns)
 
 
 def _table(names: list[Part], columns: list[list[Part]]) -> list[Text]:

@@ -1,30 +1,36 @@
 """Diagnostics with their source underlined."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from ..core.diagnostics import Diagnostic, Span
-from .terminal import counted, line, printable
+from .terminal import Part, counted, fitted, line, printable
 
 MOST_SHOWN = 50
 _CONTEXT = 100  # characters kept on each side, since a JSON file may be one line
 _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 
 
-def diagnostic_lines(diagnostics: Sequence[Diagnostic], most: int = MOST_SHOWN) -> Iterator[Text]:
+def diagnostic_lines(
+    diagnostics: Sequence[Diagnostic], width: int | None = None, most: int = MOST_SHOWN
+) -> Iterator[Text]:
+    """Without a width, a message stays on one line, where a script can find it."""
     for index, found in enumerate(diagnostics[:most]):
         if index:
             yield line()
-        yield from _one(found)
+        yield from _one(found, width)
     if len(diagnostics) > most:
         yield line(f"and {len(diagnostics) - most:,} more")
 
 
-def _one(found: Diagnostic) -> Iterator[Text]:
+def _one(found: Diagnostic, width: int | None) -> Iterator[Text]:
+    def prose(*parts: Part) -> Iterable[Text]:
+        return fitted([line(*parts)], width) if width else [line(*parts)]
+
     colour = _COLOURS[found.severity]
-    yield line((f"{found.severity}[{found.rule}]", colour), ": ", (found.message, "bold"))
+    yield from prose((f"{found.severity}[{found.rule}]", colour), ": ", (found.message, "bold"))
     if found.span:
         marks = [(found.span, "^", "", colour), *((label.span, "-", label.text, "blue") for label in found.labels)]
         gutter, last = max(len(str(span.line)) for span, *_ in marks), None
@@ -38,7 +44,7 @@ def _one(found: Diagnostic) -> Iterator[Text]:
             yield line((" " * gutter + " | ", "blue"), (f"{underline} {text}".rstrip(), style))
             last = span
     if found.help:
-        yield line(("help", "bold cyan"), f": {found.help}")
+        yield from prose(("help", "bold cyan"), f": {found.help}")
 
 
 def _excerpt(span: Span) -> tuple[str, ...]:
@@ -49,8 +55,10 @@ def _excerpt(span: Span) -> tuple[str, ...]:
     return tuple(printable(piece.replace("\t", "    ")) for piece in pieces)
 
 
-def lint_lines(files: int, diagnostics: Sequence[Diagnostic], skipped: int = 0) -> Iterator[Text]:
-    yield from diagnostic_lines(diagnostics, len(diagnostics))
+def lint_lines(
+    files: int, diagnostics: Sequence[Diagnostic], skipped: int = 0, width: int | None = None
+) -> Iterator[Text]:
+    yield from diagnostic_lines(diagnostics, width, len(diagnostics))
     errors = sum(found.severity == "error" for found in diagnostics)
     if diagnostics:
         yield line()

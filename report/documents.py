@@ -107,8 +107,8 @@ def capacity_document(result: "Capacities", warnings: Sequence[Diagnostic]) -> J
     }
 
 
-def lint_document(diagnostics: Sequence[Diagnostic]) -> Json:
-    return {"diagnostics": diagnostics_json(diagnostics)}
+def lint_document(diagnostics: Sequence[Diagnostic], warnings: Sequence[Diagnostic]) -> Json:
+    return {"diagnostics": diagnostics_json(diagnostics), "warnings": diagnostics_json(warnings)}
 
 
 def diagnostics_json(diagnostics: Sequence[Diagnostic]) -> list[Json]:

@@ -290,17 +290,24 @@ def _rejections(decision: Explanation, width: int) -> Iterator[Text]:
         [f"{each.count:,}", (each.rule, "bold"), each.reason.removeprefix("node(s) "), (_example(each), "cyan")]
         for each in shown
     ]
-    lines = table(rows, "    ", right=[0])
-    if any(text.cell_len > width for text in lines):
-        joined = ([n, line(rule, "  ", reason, "  ", example)] for n, rule, reason, example in rows)
-        under = line(" " * (len(f"{shown[0].count:,}") + 8))
-        lines = [part for text in table(joined, "    ", right=[0]) for part in wrapped(text, width, under)]
-    yield from lines
+    yield from _rejection_table(rows, width) if rows else ()
     yield from left_out(len(ordered), MOST_REJECTIONS, "reason", "    ")
     is_shown = decision.scheduler_message or (decision.message or "") in (decision.cause or "")
     if decision.message and decision.node is None and not is_shown:
         yield line()
         yield line(("  " + shortened(decision.message, 600), "dim"))
+
+
+def _rejection_table(rows: list[list[Part]], width: int) -> list[Text]:
+    """The examples wrap within their column. If that is too narrow, the columns are given up."""
+    lines = table(rows, "    ", right=[0])
+    under = line(" " * (lines[0].cell_len - line(rows[0][-1]).cell_len))
+    lines = [part for text in lines for part in wrapped(text, width, under)]
+    if len(lines) <= 2 * len(rows) and all(text.cell_len <= width for text in lines):
+        return lines
+    joined = ([n, line(rule, "  ", reason, "  ", example)] for n, rule, reason, example in rows)
+    under = line(" " * (line(rows[0][0]).cell_len + 8))
+    return [part for text in table(joined, "    ", right=[0]) for part in wrapped(text, width, under)]
 
 
 def _example(rejection: Rejection) -> str:

@@ -61,5 +61,6 @@ def packing_lines(packings: Mapping[str, Packing]) -> Iterator[Text]:
     headings: list[Part] = ["", *((name, "dim") for name in ("as it is", *packings))]
     yield line()
     yield from table([headings, *packing_rows(list(packings.values()))], right=range(1, len(headings)))
-    yield line()
-    yield from (line("  ", (f"{heading}: ", "yellow"), text) for heading, text in packing_remarks(packings))
+    if remarks := list(packing_remarks(packings)):
+        yield line()
+        yield from (line("  ", (f"{heading}: ", "yellow"), text) for heading, text in remarks)

@@ -38,7 +38,7 @@ def page(title: str, command: str, report: Iterable[Text], warnings: Sequence[Di
         f"<title>schedpolicy: {escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>",
         f"<h1>{escape(title)}</h1>\n<p><code>{escape(printable(command))}</code></p>",
         _preformatted(report),
-        *([_preformatted(diagnostic_lines(warnings))] if warnings else []),
+        *([_preformatted(diagnostic_lines(warnings, COLUMNS))] if warnings else []),
         *plots,
         "</body>\n</html>",
     ]

@@ -88,9 +88,13 @@ def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(width - 1, 1)] + "…"
 
 
-def width(stderr: bool = False) -> int:
+def screen_width(stderr: bool = False) -> int | None:
     console = Console(stderr=stderr)
-    return console.width if console.is_terminal else WIDTH_WHEN_PIPED
+    return console.width if console.is_terminal else None
+
+
+def width(stderr: bool = False) -> int:
+    return screen_width(stderr) or WIDTH_WHEN_PIPED
 
 
 def show(lines: Iterable[Text], stderr: bool = False) -> None:

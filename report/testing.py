@@ -1,7 +1,6 @@
 """The results of policy tests: for people, as JSON and as JUnit XML."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from rich.text import Text
 
@@ -31,7 +30,8 @@ def run_lines(run: Run, width: int) -> Iterator[Text]:
 
 
 def failure_lines(case: CaseResult, width: int) -> Iterator[Text]:
-    yield from diagnostic_lines([Diagnostic("expectation", each.message, each.span) for each in case.mismatches])
+    mismatches = [Diagnostic("expectation", each.message, each.span) for each in case.mismatches]
+    yield from diagnostic_lines(mismatches, width)
     for each in case.explanations:
         lines = list(
             capacity_lines(each, "", width) if isinstance(each, Capacities) else explanation_lines(each, "", width)
@@ -74,7 +74,7 @@ def run_document(run: Run) -> Json:
     return {"cases": cases, "coverage": coverage, "warnings": diagnostics_json(run.warnings)}
 
 
-def _place(span: Span) -> dict[str, Any]:
+def _place(span: Span) -> Json:
     return {"file": span.source.name, "line": span.line, "column": span.column}
 
 

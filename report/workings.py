@@ -36,6 +36,7 @@ def workings_lines(shown: NodeWorkings, width: int, is_filtered: bool) -> Iterat
             (node.name, "bold"), f" {verb} ", ("rejected", "red"), " by ", *_title(working), f": {working.result}"
         )
         yield from _trees(working, width)
+        yield line()
     if failed:
         return
     filters = [working for working in shown.workings if working.kind != "score"]
@@ -49,6 +50,7 @@ def workings_lines(shown: NodeWorkings, width: int, is_filtered: bool) -> Iterat
         if working.steps:
             yield line(*_title(working), f": {working.result}")
             yield from _trees(working, width)
+            yield line()
     if not any(working.steps for working in filters):
         yield line()
     if node.total is not None:
@@ -61,8 +63,7 @@ def workings_lines(shown: NodeWorkings, width: int, is_filtered: bool) -> Iterat
 
 def working_lines(working: Working, width: int) -> Iterator[Text]:
     yield line(*_title(working), ": ", (working.result, "bold"))
-    for step in working.steps:
-        yield from tree(step, width)
+    yield from _trees(working, width)
 
 
 def _title(working: Working) -> list[tuple[str, str]]:
@@ -72,4 +73,3 @@ def _title(working: Working) -> list[tuple[str, str]]:
 def _trees(working: Working, width: int) -> Iterator[Text]:
     for step in working.steps:
         yield from tree(step, width)
-    yield line()

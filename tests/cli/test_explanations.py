@@ -95,3 +95,27 @@ def test_names_stay_text(name, shown):
 @pytest.mark.parametrize("command", ["rules", "rules kube.default --params"])
 def test_listings_wrap(command):
     assert max(map(len, run(*command.split(), columns=80).out.splitlines())) <= 80
+
+
+def test_rejections_keep_their_columns_in_a_narrow_terminal():
+    assert (
+        "    1  TaintToleration    had untolerated taint(s)  node-g,\n"
+        "                                                    nvidia.com/gpu:NoSchedule\n"
+        "    1  NodeResourcesFit   Insufficient cpu          node-d, 250m short\n"
+    ) in run("explain", "pod.yaml", columns=80).out
+
+
+@pytest.mark.parametrize("command", ["explain pod.yaml --set strategy=bestfit", "lint tiers/cool-first.policy"])
+def test_diagnostics_wrap_between_words_but_only_in_a_terminal(command):
+    narrow, piped = (each.out + each.err for each in (run(*command.split(), columns=c) for c in (80, None)))
+    assert max(map(len, narrow.splitlines())) <= 80 < max(map(len, piped.splitlines()))
+    assert narrow.split() == piped.split()
+
+
+@pytest.mark.parametrize(
+    "command", ["capacity -p evict.policy", "capacity -p evict.policy --node node-a", "simulate -c large.json --repack"]
+)
+def test_an_empty_section_leaves_no_gap(command):
+    Path("evict.policy").write_text("evict Full { release: 1cpu, candidates: node.pods, frees: victim.requests.cpu }")
+    text = run(*command.split()).out
+    assert "\n\n" in text and "\n\n\n" not in text

@@ -46,7 +46,7 @@ def test_the_docs_have_every_rule():
 
 def test_shipped_policies_and_their_heirs_are_clean(lint):
     assert lint({f"heir-{name}.policy": f"extends {name}" for name in catalog.shipped()}) == []
-    assert document("lint", catalog.RULES) == {"diagnostics": []}
+    assert document("lint", catalog.RULES) == {"diagnostics": [], "warnings": []}
 
 
 @pytest.mark.parametrize(

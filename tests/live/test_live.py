@@ -58,7 +58,11 @@ def test_every_command_only_reads_and_reports_a_forbidden_kind(kubectl, command,
 def test_an_unread_kind_is_reported_even_from_a_snapshot(kubectl, complaint, reported, strict_status):
     (kubectl / "nodes.metrics.k8s.io.err").write_text(complaint)
     assert run("snapshot", kubectl / "saved.json", "--live").status == 0
+    clean = kubectl / "clean.policy"
+    clean.write_text("extends kube.default\n")
     for source in (["--live"], ["-c", kubectl / "saved.json"]):
+        assert run("lint", clean, *source, "--strict").status == strict_status
+        assert [reported in each["message"] for each in document("lint", clean, *source)["warnings"]] == [True]
         result = run("verify", *source, "--strict")
         assert reported in result.err and result.status == strict_status
 
