@@ -72,7 +72,7 @@ def _figures(simulation: Simulation) -> list[Text]:
         [
             "nodes examined",
             (f"{summary.nodes_examined:,}", "bold"),
-            f"{summary.nodes_examined // max(outcomes.total(), 1):,} a pod",
+            f"{summary.nodes_examined / max(outcomes.total(), 1):,.0f} a pod",
         ],
     ]
     for outcome, meaning in (
