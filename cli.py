@@ -21,7 +21,7 @@ from .commands import (
     testing,
 )
 from .commands.options import warn
-from .core.diagnostics import InputError
+from .core.diagnostics import Diagnostic, InputError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -72,9 +72,14 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)  # a run makes many objects and few cycles
     atexit.register(gc.freeze)  # or Python takes them all apart, one by one, before it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="schedpolicy")
     except InputError as error:
         warn(error.diagnostics)
+        sys.exit(2)
+    except OSError as error:  # such as a full disk
+        what = f"use `{error.filename}`" if error.filename else "write the output"
+        warn([Diagnostic("unwritable", f"cannot {what}: {(error.strerror or str(error)).lower()}")])
+        sys.stdout = None  # or Python tries again as it exits
         sys.exit(2)

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..core.diagnostics import InputError, fail, quoted, suggest
+from ..core.diagnostics import InputError, fail, quoted, some_quoted, suggest
 from ..core.files import name_of
 from . import api
 from .found import Found
@@ -75,6 +75,8 @@ def _named_pod(argument: str, present: dict[tuple[str, str], Pod]) -> Pod | None
     if os.path.exists(argument):
         return None
     namespace, _, name = argument.partition("/")
+    if not name and (keys := [pod.key for pod in present.values() if pod.name == argument]):
+        raise fail("unknown-name", f"`{argument}` is not a file", help=f"for the pod, write {some_quoted(keys)}")
     if (namespace, name) in present or not _POD_NAME.fullmatch(argument):
         return present.get((namespace, name))
     alike = [pod.key for pod in present.values() if pod.name == name]
@@ -98,7 +100,7 @@ def _manifests(argument: str, objects: Objects) -> dict[tuple[type, str, str], F
 
 
 def _no_workload(argument: str, objects: Objects) -> InputError:
-    names = [kind.__name__ for kind in WORKLOADS]
+    names = list(dict.fromkeys(kind.__name__ for kind in WORKLOADS))
     seen = [*dict.fromkeys(kind.__name__ for kind, *_ in objects.found), *objects.other_kinds]
     message = f"there is no workload in `{name_of(argument)}`" + (f", only {quoted(seen[:6])}" if seen else "")
     for other in objects.other_kinds.values():

@@ -31,6 +31,8 @@ def name_of(path: Path | str) -> str:
 def read_bytes(path: Path | str, limit: int) -> bytes:
     try:
         if str(path) == STDIN:
+            if sys.stdin is None:
+                raise fail("unreadable", "standard input is closed", help="give a file in place of `-`")
             return _read_stream(sys.stdin.buffer.read, name_of(path), limit)
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size

@@ -1,7 +1,7 @@
 """Remembers why pods fit nowhere, for the next pod that is like one of them while nothing has moved."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from ..dsl.terms import Term
@@ -20,11 +20,10 @@ class Failed:
 
 
 class DeadEnds:
-    def __init__(self, program: Program, terms: Iterable[Term]) -> None:
+    def __init__(self, program: Program, terms: Sequence[Term]) -> None:
         """`terms` are all that a failure is worked out from."""
-        simplified = list(map(program.simplifier.simplify, terms))
-        self._is_by_turn = any(term.free & VARIES_BY_TURN for term in simplified)
-        self._pod_key = program.world.pod_key({name for term in simplified for name in program.needs(term).pod_fields})
+        self._is_by_turn = any(program.simplifier.simplify(term).free & VARIES_BY_TURN for term in terms)
+        self._pod_key = program.pod_key(terms)
         self._state, self._version = program.world.state, -1
         self._known: dict[Hashable, Failed] = {}
 

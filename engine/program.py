@@ -140,9 +140,16 @@ class Program:
         """Where every pod of this shape finds the term's value, if there is one such place."""
         return None if self.is_by_turn(term) else self.unit(term).entry(variables)
 
+    def pod_key(self, terms: Iterable[Term]) -> Callable[[Pod], Any]:
+        """What tells pods apart, for these terms."""
+        return self.world.pod_key(self._pod_fields(terms))
+
+    def _pod_fields(self, terms: Iterable[Term]) -> set[str]:
+        return {name for term in terms for name in self.needs(self.simplifier.simplify(term)).pod_fields}
+
     def shape_key(self, terms: Iterable[Term]) -> Callable[[Pod], Any]:
-        """What tells pods apart, for these terms. Fields in which most pods differ are left out, to keep shapes few."""
-        fields = {name for term in terms for name in self.needs(self.simplifier.simplify(term)).pod_fields}
+        """As `pod_key`, less the fields in which most pods differ, to keep shapes few."""
+        fields = self._pod_fields(terms)
         some = list(islice(self.world.incoming_rows, 8 * MOST_SHAPES))
         self._varied = {name for name in fields if len(set(map(self.world.pod_key([name]), some))) > MOST_SHAPES}
         return self.world.pod_key(fields - self._varied)

@@ -10,7 +10,6 @@ from ..cluster.model import Pod
 from ..cluster.reshaping import belongs_to_node
 from ..core.diagnostics import fail, suggest
 from .arithmetic import raising_float_errors
-from .columns import NO_ROWS
 from .cycle import Decision, Scheduler
 from .explaining import in_full, outcome_of
 from .placing import Placer
@@ -34,7 +33,6 @@ class Tally:
         self.subject, self.row = subject, row
         self.explained: tuple[Explanation, Placement] | None = None
         self.notes: dict[Note, None] = {}
-        self._heard: set[Scheduler] = set()
 
     def is_detailed(self, pod: Pod, failed: bool) -> bool:
         return pod is self.subject
@@ -43,9 +41,8 @@ class Tally:
         placement = Placement(*outcome_of(scheduler.world, decision), decision.walk.examined, decision.is_sampled)
         if decision.pod is self.subject:
             self.explained = in_full(scheduler, decision, self.row), placement
-        if scheduler not in self._heard and "node" in decision.variables:
-            self._heard.add(scheduler)
-            self.notes |= dict.fromkeys(scheduler.notes.on_nodes(decision.variables, NO_ROWS))
+        if "node" in decision.variables:
+            self.notes |= dict.fromkeys(scheduler.notes.news(decision.variables))
         if decision.notes:
             self.notes |= dict.fromkeys(decision.notes)
         return placement

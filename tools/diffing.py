@@ -38,11 +38,13 @@ def gather_both(options: Options, base: str, arguments: Sequence[str]) -> tuple[
     """The inputs, with the new policy, and the base policy. A pending pod is placed only if both serve it."""
     options = with_project(options, arguments)
     check_standard_input(*options.clusters, *arguments, options.policy, base)
-    old = load_profiles(base)
-    if len(old.by_scheduler) > 1 and options.profile:
-        old = load_profiles(base, profile=options.profile)
+    old, profile = load_profiles(base), options.profile
+    if profile in old.by_scheduler and not (options.policy and any(load_profiles(options.policy).by_scheduler)):
+        options = replace(options, profile=None)  # it is meant for the base, since the other side is no config
+    if len(old.by_scheduler) > 1 and profile:
+        old = load_profiles(base, profile=profile)
     inputs = gather(options, arguments, takes_pending=True)
-    served = [each for each in inputs.workloads if arguments or options.profile or all(map(old.serves, each.pods))]
+    served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]
     warnings = old.warnings + inputs.warnings
     if left_out := len(inputs.workloads) - len(served):
         message = f"{left_out} pending pods ask for schedulers that the base lacks, and were left out"

@@ -33,6 +33,8 @@ class Gate:
         problems: list[Diagnostic] = []
         self._checker, blank = Checker(problems), load_source(Source("gate", "policy gate\n"))
         self._term = self._checker.check(parse_expression(source), Scope(blank.module, names))
+        if not is_repack and (risk := next((name for name in _RISKS if name in text), None)):
+            raise fail("unknown-name", f"`{risk}` is measured only with `--repack`", span, "add `--repack`")
         if problems:
             raise InputError(*problems)
         if strays := sorted(self._term.free - names.keys()):

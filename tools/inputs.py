@@ -12,8 +12,8 @@ from ..cluster.model import Pod, Snapshot, Workload
 from ..cluster.reading import Objects, collector_paused, read_dumps
 from ..cluster.simulator import UNUSED_CONFIG
 from ..cluster.snapshot import build_snapshot
-from ..core.diagnostics import Diagnostic, Source, Span, fail
-from ..core.files import STDIN
+from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted
+from ..core.files import STDIN, name_of
 from ..core.times import parse_time
 from ..engine.placing import Placer
 from .policies import Profiles, default_profiles, load_profiles
@@ -71,9 +71,13 @@ def gather(options: Options, arguments: Sequence[str], takes_pending: bool = Fal
     if not options.has_cluster:
         _refuse_pod_names(arguments)
     snapshot = snapshot_for(options)
-    return assemble(
+    inputs = assemble(
         snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, not options.has_cluster
     )
+    if inputs.is_sample and inputs.snapshot.nodes != snapshot.nodes:
+        message = f"there are nodes in {quoted(map(name_of, arguments))}, and they would join the sample cluster"
+        raise fail("usage", message, help="give a dump of a cluster with `-c`")
+    return inputs
 
 
 def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:

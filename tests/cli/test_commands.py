@@ -1,5 +1,7 @@
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,6 +49,9 @@ REFUSALS = [
     ("explain pod.yaml -o xml", "xml"),
     ("explain absent.yaml", "absent.yaml"),
     ("explain shop/mail", "-c"),
+    ("simulate hot-nodes/cluster.yaml", "would join the sample cluster"),
+    ("explain mail", "write `shop/mail`"),
+    (f"explain pod.yaml -p {'a' * 300}", "neither a shipped policy nor a file"),
     ("explain - -c -", "only once"),
     ("simulate pod.yaml --node node-a", "--explain"),
     ("simulate pod.yaml --explain wbe", "`wbe`"),
@@ -145,6 +150,29 @@ def test_a_pod_from_standard_input():
     assert run("explain", "-", stdin=Path("pod.yaml").read_text()) == run("explain", "pod.yaml")
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_output_that_cannot_be_written_is_an_error(form):
+    command = [sys.executable, "-c", "from schedpolicy.cli import main; main()", "rules", "kube.fit", "-o", form]
+    with open("/dev/full", "w") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (result.returncode, result.stderr) == (
+        2,
+        "error[unwritable]: cannot write the output: no space left on device\n",
+    )
+
+
+def test_a_profile_may_be_meant_for_the_base_alone():
+    base = "--base", "hot-nodes/scheduler.yaml", "--profile", "koord-scheduler"
+    assert "koord-scheduler → kube.default" in run("diff", "pod.yaml", *base, "-p", "kube.default").out
+
+
+def test_simulate_hears_a_note_about_a_node_that_only_a_later_pod_brings_out():
+    note = 'note N { when: pod.name == "api-5" and node.name == "node-b", text: "late", level: "not_evaluated" }'
+    result = run("simulate", "deployment.yaml", "-p", "-", stdin=f"policy late\nextends kube.default\n{note}")
+    assert "not evaluated: node-b: late" in result.out
+
+
 def test_version():
     assert run("--version").out.startswith("schedpolicy 0.")
 
@@ -173,3 +201,9 @@ def test_the_api_says_what_it_assumed():
 def test_the_api_raises_on_bad_input():
     with pytest.raises(schedpolicy.InputError, match="bestfit"):
         schedpolicy.load_policy("kube.default", params={"strategy": "bestfit"})
+
+
+def test_a_comment_above_a_json_config_is_named():
+    Path("config.json").write_text('// exported\n{\n  "kind": "KubeSchedulerConfiguration"\n}\n')
+    result = run("import", "config.json")
+    assert result.status == 2 and "no `//` comments" in result.err

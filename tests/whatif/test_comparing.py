@@ -97,7 +97,7 @@ def one_move(tmp_path):
         (["--fail-if", "no_longer_fit > 0 or summary.nodes_used > base.nodes_used"], 0, "1 moved"),
         (["--fail-if", "moved / summary.placed > 50%"], 1, "failed"),
         (["--fail-if", "summary.hot_nodes > 0", "--repack"], 0, "unknown"),
-        (["--fail-if", "summary.hot_nodes > 0"], 2, "hot_nodes"),
+        (["--fail-if", "summary.hot_nodes > 0"], 2, "add `--repack`"),
         (["--fail-if", "movd > 0", "-c", "absent.json"], 2, "did you mean `moved`?"),
         (["--fail-if", "moved"], 2, "needs a condition"),
         (["--fail-if", "pod.priority > 0"], 2, "cannot read `pod`"),

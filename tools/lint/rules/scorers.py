@@ -47,7 +47,7 @@ def packing_with_sampling(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, at, mend, _label(sampled_at, at, "the sample"))
 
 
-@on_policy(declare("scorer-misses-pods", "warning", "PN", "only extended resources are scored"))
+@on_policy(declare("scorer-misses-pods", "warning", "PN", "scores for extended resources alone"))
 def scorer_misses_pods(subject: Subject) -> Iterator[Finding]:
     scores = leanings(subject.policy)
     if any(name in directions for _, directions in scores for name in BASIC):
