@@ -58,13 +58,13 @@ def against_scheduler(shape, percentage, at_least, inputs):
     yield Figure(each * inputs.pending / 1000 / ours, "times as fast as kube-scheduler", basis, at_least)
 
 
-def explained(inputs, *files, pod=None, statuses=(0,)):
-    return process(*SCHEDPOLICY, "explain", inputs.pod(pod or data.few(0)), *clusters(*files), statuses=statuses)
+def explained(inputs, *files, pod=None, runs=1):
+    return process(*SCHEDPOLICY, "explain", inputs.pod(pod or data.few(0)), *clusters(*files), runs=runs)
 
 
 def json_dump(inputs):
     files = inputs.nodes, inputs.pods()
-    ours, theirs = explained(inputs, *files), process(sys.executable, "-c", JSON_LOAD, *files)
+    ours, theirs = explained(inputs, *files, runs=3), process(sys.executable, "-c", JSON_LOAD, *files, runs=3)
     yield slower(ours.seconds, theirs.seconds, "json.load", 0.6)
     basis = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f} MB"
     yield Figure(ours.megabytes / theirs.megabytes, "times its memory", basis, at_most=0.75)

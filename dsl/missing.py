@@ -8,6 +8,7 @@ from .types import NOTHING, Map
 
 MOST_CASES = 100_000
 Known = frozenset[int]  # keys of the terms that are known to be present
+Culprits = dict[tuple[Term, Known], Term | None]
 
 
 @lru_cache(maxsize=4096)  # conditions share their parts
@@ -47,8 +48,9 @@ def _with_sources(term: Term) -> Known:
 
 
 class MissingFinder:
-    def __init__(self) -> None:
-        self._found: dict[tuple[Term, Known], Term | None] = {}
+    def __init__(self, found: Culprits) -> None:
+        """It adds to `found`, which may hold what another has worked out."""
+        self._found, self._most = found, len(found) + MOST_CASES
 
     def culprit(self, term: Term, known: Known = frozenset()) -> Term | None:
         """A read in `term` whose absence would make `term` missing."""
@@ -57,7 +59,7 @@ class MissingFinder:
         if known and not self.culprit(term):
             return None
         if (term, known) not in self._found:
-            if len(self._found) > MOST_CASES:
+            if len(self._found) > self._most:
                 message = "this has too many branches to tell what may be missing"
                 raise fail("too-large", message, term.span, "give fallbacks with `??` where the values are read")
             self._found[term, known] = self._search(term, known)

@@ -11,6 +11,7 @@ from .missing import Known, MissingFinder, present_if, present_in_loop
 from .modules import Block, Written
 from .params import constant
 from .policy import Rule, SortKey
+from .sharing import verifiers
 from .syntax import Syntax
 from .terms import Fault, Term, const
 from .types import BOOL, INT, INVALID, POD, Bool, List, Nothing, Number, Text, describe
@@ -24,7 +25,8 @@ _FALLBACKS: dict[type, str] = {Text: '""', Bool: "false", Number: "0"}
 class RuleChecker:
     def __init__(self, checker: Checker) -> None:
         self.checker = checker
-        self.finder = MissingFinder()
+        self.simplifier, culprits = verifiers(checker.simplifier)
+        self.finder = MissingFinder(culprits)
 
     def rule(self, block: Block, kind: Kind) -> Rule:
         rule = _for_block(self.checker.sharing.once_for(block, lambda: self._rule(block, kind)), block)
@@ -100,12 +102,10 @@ class RuleChecker:
     def _is_off(self, rule: Rule) -> bool:
         """Then its other keys are never evaluated, and need not be written out."""
         when = rule.terms.get("when")
-        return (
-            when is not None and (folded := self.checker.simplifier.simplify(when)).op == "const" and not folded.value
-        )
+        return when is not None and (folded := self.simplifier.simplify(when)).op == "const" and not folded.value
 
     def _check_constants(self, term: Term, key: str, declared: Key) -> None:
-        for part in self.checker.simplifier.simplify(term).walk():
+        for part in self.simplifier.simplify(term).walk():
             if isinstance(part.value, Fault):
                 raise fail("out-of-range", part.value.message, part.value.span, "change the constants")
         if declared.minimum is not None and not declared.sees:

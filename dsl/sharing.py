@@ -4,15 +4,32 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from ..core.diagnostics import Diagnostic
+from .missing import Culprits
 from .modules import Block, Definition, Module, Written
+from .simplify import Simplifier
 from .terms import Term
 
 MOST_KEPT = 20_000
+MOST_VERIFIED = 200_000
 OWN_TEXT = "own text"  # never a fact, so what reads it is never kept
 
 T = TypeVar("T")
 Reads = set[Hashable]
 _kept: dict[Hashable, list[tuple[Reads, Any]]] = {}
+_verified: list[tuple[Simplifier, Culprits]] = []
+
+
+def verifiers(own: Simplifier) -> tuple[Simplifier, Culprits]:
+    """What finds a policy's faults. A rule that is checked anew still has most of its terms from the policy before.
+
+    Only the first policy uses its `own`, which saves the engine that work. Later ones must not run on shared terms,
+    whose places may be in another's file; a fault's place is always its own.
+    """
+    if not _kept:
+        return own, {}
+    if not _verified or _verified[0][0].size + len(_verified[0][1]) > MOST_VERIFIED:
+        _verified[:] = [(Simplifier(), {})]
+    return _verified[0]
 
 
 class Sharing:

@@ -20,6 +20,10 @@ class Simplifier:
         self._shared: dict[tuple[Any, ...], Term] = {}
         self._budget = 0
 
+    @property
+    def size(self) -> int:
+        return len(self._done)
+
     def simplify(self, term: Term, bound: Mapping[str, Term] | None = None) -> Term:
         """`bound` gives terms to stand for variables."""
         self._budget = LARGEST_EXPANSION

@@ -2,7 +2,9 @@
 
 import random
 
-from schedpolicy.core.diagnostics import Source
+import pytest
+
+from schedpolicy.core.diagnostics import InputError, Source
 from schedpolicy.dsl import sharing
 from schedpolicy.dsl.loading import load_shipped, load_source
 
@@ -45,3 +47,29 @@ def test_unchanged_rules_are_shared_and_keep_their_own_blocks():
     one, other = load(0), load(1)
     assert one.rules[0].terms["require"] is other.rules[0].terms["require"]
     assert other.rules[0].block.module in other.module.ancestors
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "score S { value: node.pod_count + 1 div 0 }",
+        "score S { value: sum(node.pod_count + 1 div n for n in [1, 0]) }",
+        'note N { when: node.labels["a"] == "b", text: "c" }\nfilter F { require: node.usage.cpu > 1 }',
+        "extends koord.load_aware\noverride let weight_sum = 9223372036854775807 + count(considered)",
+        "extends koord.load_aware\noverride let node_usage(r) = node.report.usage[r]",
+    ],
+)
+def test_a_fault_is_told_of_the_file_that_has_it(text):
+    def told(name):
+        with pytest.raises(InputError) as raised:
+            load_source(Source(name, text))
+        return [
+            (found.rule, found.message, [span.place for span in (found.span, *(label.span for label in found.labels))])
+            for found in raised.value.diagnostics
+        ]
+
+    sharing._kept.clear()
+    alone = told("last.policy")
+    load_shipped("koord.load_aware", ["dominant_weight=1"])
+    told("other.policy")
+    assert told("last.policy") == alone
