@@ -1,14 +1,11 @@
 """How much longer one process takes to lint 200 different policies than one."""
 
-import subprocess
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
+
+from timing import SCHEDPOLICY, in_turns
 
 POLICIES = 200
 STRATEGIES = ("least_allocated", "most_allocated", "best_fit", "worst_fit")
-COMMAND = [sys.executable, "-c", "from schedpolicy.cli import main; main()", "lint"]
 
 
 def policy(index):
@@ -35,22 +32,12 @@ score Pool {{ value: if (node.labels["pool"] ?? "") == "team{index}" then 100 el
 """
 
 
-def seconds(path):
-    start = perf_counter()
-    subprocess.run([*COMMAND, str(path)], check=True, stdout=subprocess.DEVNULL)
-    return perf_counter() - start
-
-
 def measure(folder):
     """The ratio, and its two times as text. Each time is the best of three."""
     policies = Path(folder, "policies")
     policies.mkdir(exist_ok=True)
     for index in range(POLICIES):
         (policies / f"team{index}.policy").write_text(policy(index), encoding="utf-8")
-    one, many = map(min, zip(*((seconds(policies / "team0.policy"), seconds(policies)) for _ in range(3)), strict=True))
+    commands = [[*SCHEDPOLICY, "lint", path] for path in (policies / "team0.policy", policies)]
+    one, many = (cost.seconds for cost in in_turns(commands, runs=3))
     return many / one, f"{many:.1f} s for {POLICIES}, {one:.2f} s for one"
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        print("{:.1f} times: {}".format(*measure(scratch)))

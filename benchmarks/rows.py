@@ -7,7 +7,7 @@ from pathlib import Path
 
 import data
 import linting
-from timing import SCHEDPOLICY, process, timed
+from timing import SCHEDPOLICY, in_turns, process, timed
 
 from schedpolicy.engine.arithmetic import raising_float_errors
 from schedpolicy.engine.placing import Placer
@@ -58,13 +58,13 @@ def against_scheduler(shape, percentage, at_least, inputs):
     yield Figure(each * inputs.pending / 1000 / ours, "times as fast as kube-scheduler", basis, at_least)
 
 
-def explained(inputs, *files, pod=None, runs=1):
-    return process(*SCHEDPOLICY, "explain", inputs.pod(pod or data.few(0)), *clusters(*files), runs=runs)
+def explain(inputs, *files, pod=None):
+    return [*SCHEDPOLICY, "explain", inputs.pod(pod or data.few(0)), *clusters(*files)]
 
 
 def json_dump(inputs):
     files = inputs.nodes, inputs.pods()
-    ours, theirs = explained(inputs, *files, runs=3), process(sys.executable, "-c", JSON_LOAD, *files, runs=3)
+    ours, theirs = in_turns([explain(inputs, *files), [sys.executable, "-c", JSON_LOAD, *files]], runs=3)
     yield slower(ours.seconds, theirs.seconds, "json.load", 0.6)
     basis = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f} MB"
     yield Figure(ours.megabytes / theirs.megabytes, "times its memory", basis, at_most=0.75)
@@ -73,14 +73,15 @@ def json_dump(inputs):
 def yaml_dump(inputs):
     nodes = inputs.file("nodes.yaml", map(data.node, range(inputs.node_count)), data.write_yaml)
     pods = inputs.file("pods.yaml", inputs.bound_pods(inputs.bound // 5), data.write_yaml)
-    ours, theirs = explained(inputs, nodes, pods), process(sys.executable, "-c", YAML_PARSE, nodes, pods)
+    ours, theirs = in_turns([explain(inputs, nodes, pods), [sys.executable, "-c", YAML_PARSE, nodes, pods]], runs=2)
     yield slower(ours.seconds, theirs.seconds, "yaml.parse", 2.5)
     yield Figure(ours.megabytes, "MB", "peak", at_most=500)
 
 
 def start(inputs):
-    ours = process(*SCHEDPOLICY, "explain", ROOT / "examples" / "pod.yaml", runs=7)
-    yield slower(ours.seconds, process(sys.executable, "-c", LIBRARIES, runs=7).seconds, "importing our libraries", 2)
+    sample = [*SCHEDPOLICY, "explain", ROOT / "examples" / "pod.yaml"]
+    ours, theirs = in_turns([sample, [sys.executable, "-c", LIBRARIES]], runs=7)
+    yield slower(ours.seconds, theirs.seconds, "importing our libraries", 2)
 
 
 def other_policies(inputs):
@@ -101,16 +102,16 @@ def other_policies(inputs):
 
 def capacity(inputs):
     files = inputs.nodes, inputs.pods(), inputs.node_reports
-    ours = process(*SCHEDPOLICY, "capacity", *clusters(*files))
-    yield slower(ours.seconds, explained(inputs, *files).seconds, "explain", 2)
+    ours, plain = in_turns([[*SCHEDPOLICY, "capacity", *clusters(*files)], explain(inputs, *files)], runs=2)
+    yield slower(ours.seconds, plain.seconds, "explain", 2)
 
 
 def preemption(inputs):
     """The pod fits on no node and would fit on any, so every pod of every node is lifted and put back."""
     nodes = (data.node(index, [16]) | {"spec": {}} for index in range(inputs.node_count))
     files = inputs.file("equal-nodes.json", nodes), inputs.pods()
-    ours = explained(inputs, *files, pod=data.urgent())
-    yield slower(ours.seconds, explained(inputs, *files).seconds, "explain of a plain pod", 2)
+    ours, plain = in_turns([explain(inputs, *files, pod=data.urgent()), explain(inputs, *files)], runs=2)
+    yield slower(ours.seconds, plain.seconds, "explain of a plain pod", 2)
 
 
 def repack(inputs):

@@ -25,6 +25,11 @@ def process(*command, runs=1, statuses=(0,)):
     return min(_once([str(part) for part in command], statuses) for _ in range(runs))
 
 
+def in_turns(commands, runs):
+    """The quickest run of each. They alternate, so that a busy spell on the machine slows them alike."""
+    return map(min, zip(*([process(*command) for command in commands] for _ in range(runs)), strict=True))
+
+
 def _once(command, statuses):
     start = perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:

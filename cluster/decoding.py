@@ -1,7 +1,6 @@
 """JSON to a typed object: directly where that works, else by a slow path that forgives nulls and explains faults."""
 
 import re
-from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -33,8 +32,14 @@ def decoder_for(kind: type) -> msgspec.json.Decoder[Any]:
 def decode_as(json: msgspec.Raw | bytes, kind: type[T]) -> T:
     """Raises Fault."""
     key: type = kind
-    with suppress(msgspec.ValidationError):
+    try:
         return cast(T, decoder_for(key).decode(json))
+    except msgspec.ValidationError:
+        return _decode_slowly(json, kind)
+
+
+def _decode_slowly(json: msgspec.Raw | bytes, kind: type[T]) -> T:
+    key: type = kind
     try:
         value = _plain.decode(json)
     except msgspec.ValidationError:

@@ -1,6 +1,6 @@
 """An object together with where it was written, so that a fault found at any later stage can be located."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
@@ -65,16 +65,6 @@ class Found(msgspec.Struct, Generic[T], frozen=True, gc=False):
             start, end = start - indent + inner.start, start - indent + inner.end
         line_end = source.text.find("\n", start, end)
         return Span(source, start, end if line_end < 0 else line_end)
-
-
-class Encoded(Found[T], frozen=True):
-    """Keeps only the JSON. A cluster's pods take far longer to hold all at once than to decode twice."""
-
-    decode: Callable[[msgspec.Raw | bytes], T]
-
-    @property
-    def body(self) -> T:
-        return self.decode(self.kept)
 
 
 def _parse(excerpt: Source) -> "Located | None":

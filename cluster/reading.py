@@ -12,7 +12,7 @@ from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -24,7 +24,7 @@ from .cluster_info import check_namespaces
 from .coverage import Coverage
 from .decoding import decode_as, decoder_for
 from .dumps import Dump, Item, item_kind, open_dumps
-from .found import MOST_WARNINGS, Encoded, Fault, Found, KeyPath, given
+from .found import MOST_WARNINGS, Fault, Found, KeyPath, given
 from .json_items import json_items
 from .kinds import CLUSTER_WIDE, WORKLOADS, Node, kind_named
 from .measurements import as_metrics
@@ -37,14 +37,25 @@ DEFAULT_NAMESPACE = "default"
 MOST_PROOFREAD = 200  # workloads in one file; a longer one was not written by hand
 USE_KUBECTL_GET = "use the output of `kubectl get`, as in `kubectl get nodes,pods -A -o json`"
 _KUBECTL_TEXT = re.compile(rb"\s*(Name: {2,}\S|NAME(SPACE)? {2,}[A-Z])")
+_UNREADABLE = (RecursionError, UnicodeDecodeError, msgspec.DecodeError)
 
 T = TypeVar("T", bound=Object)
+H = TypeVar("H", bound="Object | _Identity")
 ByKind = defaultdict[type[Object], list[Found[Any]]]
 
 
 class _Header(Part, frozen=True):
     api_version: str = ""
     kind: str = ""
+
+
+class _Name(Part, frozen=True):
+    name: str = ""
+    namespace: str = ""
+
+
+class _Identity(_Header, frozen=True):
+    metadata: _Name = _Name()
 
 
 class _Items(Part, frozen=True):
@@ -77,6 +88,19 @@ class _InMemory(Found[Any], frozen=True):
 
     def span(self, path: KeyPath = (), at_key: bool = False) -> Span:
         return self.locate(path, at_key)
+
+
+class _EncodedPod(Found[Pod], frozen=True):
+    """Keeps only the JSON. A cluster's pods take far longer to hold all at once than to decode one by one."""
+
+    @property
+    def body(self) -> Pod:
+        try:
+            return decode_as(self.kept, Pod)
+        except Fault as fault:
+            raise self.error(fault) from None
+        except _UNREADABLE as error:
+            _refuse(self.dump, error)
 
 
 def identity(body: Object) -> tuple[str, str]:
@@ -112,18 +136,22 @@ def read_dumps(dumps: Iterable[Dump], proofreading: bool = False) -> Objects:
                 if _is_usage(dump):
                     dump = as_metrics(dump, objects)
                 _read_dump(dump, objects, proofreading)
-            except RecursionError:
-                message = "the values in this file are nested past the limit"
-                raise fail("limit", message, dump.source.line_span(1), "flatten them") from None
-            except (UnicodeDecodeError, msgspec.DecodeError):
-                decode(dump.data, dump.name)  # the syntax was sound, so the bytes are at fault: this locates them
-                raise
+            except _UNREADABLE as error:
+                _refuse(dump, error)
             dump.coverage.listed |= dump.lists.keys() - dump.coverage.unread.keys()
             objects.coverage.add(dump.coverage)
             objects.warnings += dump.warnings
             lists += dump.lists
     objects.warnings += check_namespaces(lists)
     return objects
+
+
+def _refuse(dump: Dump, error: Exception) -> NoReturn:
+    if isinstance(error, RecursionError):
+        message = "the values in this file are nested past the limit"
+        raise fail("limit", message, dump.source.line_span(1), "flatten them") from None
+    decode(dump.data, dump.name)  # the syntax was sound, so the bytes are at fault: this locates them
+    raise error
 
 
 def _is_usage(dump: Dump) -> bool:
@@ -178,20 +206,27 @@ def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
 
 def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
     body: Object | None = None
-    to_proofread, decode_pod = MOST_PROOFREAD if proofreading else 0, decoder_for(Pod).decode
+    to_proofread = MOST_PROOFREAD if proofreading else 0
     for item in _items(dump, objects.warnings):
         item.kind = item.kind or dump.kind
+        if (
+            not proofreading
+            and type(body) is Pod
+            and (head := _decode_like(item, body, _Identity))
+            and head.metadata.name
+        ):
+            key = Pod, head.metadata.namespace or DEFAULT_NAMESPACE, head.metadata.name
+            objects.found[key] = _EncodedPod(item.json, dump, item.extent)
+            continue
         try:
-            like = _decode_like(item, body)
-            if (body := like or _decode(item, dump, objects)) is None:
+            if (body := (body and _decode_like(item, body, type(body))) or _decode(item, dump, objects)) is None:
                 continue
             if not body.metadata.name:
                 body = _with_generated_name(body, f"{dump.name} {len(objects.found)}")
         except Fault as fault:
             raise Found(None, dump, item.extent).error(fault) from None
         found: Found[Any] = Found(body, dump, item.extent)
-        if (kind := type(body)) is Pod and body is like and not proofreading:
-            found = Encoded(item.json, dump, item.extent, decode_pod)
+        kind = type(body)
         namespace = "" if kind in CLUSTER_WIDE else body.metadata.namespace or DEFAULT_NAMESPACE
         objects.found[kind, namespace, body.metadata.name] = found
         if kind is Node:
@@ -202,12 +237,12 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
             objects.warnings += map(found.diagnostic, slips)
 
 
-def _decode_like(item: Item, previous: Object | None) -> Object | None:
+def _decode_like(item: Item, previous: Object, wanted: type[H]) -> H | None:
     """Objects come in runs of one kind, so guessing the kind saves a pass over nearly every one."""
-    if previous is None or not (previous.kind or item.kind == type(previous).__name__):
+    if not (previous.kind or item.kind == type(previous).__name__):
         return None
     try:
-        body: Object = decoder_for(type(previous)).decode(item.json)
+        body: H = decoder_for(cast(type, wanted)).decode(item.json)
     except msgspec.ValidationError:
         return None
     return body if body.kind == previous.kind and body.api_version == previous.api_version else None
