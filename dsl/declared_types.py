@@ -14,8 +14,18 @@ from .types import AMOUNT, Field, Invalid, List, Map, Nothing, Number, Record, T
 from .units import unit_mend
 
 TYPE_NAMES: dict[str, Type] = {
-    **{name: getattr(types, name.upper()) for name in ("bool", "text", "int", "float", "percent", "ratio")},
-    **{name: getattr(types, name.upper()) for name in ("cpu", "bytes", "amount", "duration", "time", "resources")},
+    "bool": types.BOOL,
+    "text": types.TEXT,
+    "int": types.INT,
+    "float": types.FLOAT,
+    "percent": types.PERCENT,
+    "ratio": types.RATIO,
+    "cpu": types.CPU,
+    "bytes": types.BYTES,
+    "amount": types.AMOUNT,
+    "duration": types.DURATION,
+    "time": types.TIME,
+    "resources": types.RESOURCES,
     "number": types.FLOAT,
     "Selector": SELECTOR,
     "Node": types.NODE,
