@@ -135,7 +135,7 @@ DOUBLING = "kind: Pod\na0: &a0 " + "x" * 10**5 + "".join(f"\na{i + 1}: &a{i + 1}
         ('{"items": [\n{"kind": "Po', "truncated", 2, "cut short"),
         ("apiVersion: v1\nitems:\n- kind: Pod\n  meta", "syntax", 4, "colon"),
         ("apiVersion: v1\nitems:\n- kind: Pod\n", "truncated", 1, "cut short"),
-        (gzip.compress(MANIFEST.encode())[:-9], "truncated", None, "again"),
+        (gzip.compress(MANIFEST.encode(), mtime=0)[:-9], "truncated", None, "again"),
         ("{kind: Service, metadata: {name: s}}", "no-workload", None, "`Pod`"),
         ("a: " + "[" * 10**5, "limit", 1, "flatten"),
         ('{"a": ' + "[" * 10**5, "limit", 1, "flatten"),
