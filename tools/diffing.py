@@ -10,7 +10,7 @@ from ..engine.packing import Packing
 from ..engine.results import Simulation
 from ..engine.simulating import Progress, Tally, quietly, tallied
 from .inputs import Inputs, Options, check_standard_input, gather, with_project
-from .policies import Profiles, load_profiles
+from .policies import Profiles, load_profiles, narrowed
 from .repacking import Survey, surveyed
 from .scenarios import Scenario, stage
 
@@ -39,11 +39,13 @@ def gather_both(options: Options, base: str, arguments: Sequence[str]) -> tuple[
     options = with_project(options, arguments)
     check_standard_input(*options.clusters, *arguments, options.policy, base)
     old, profile = load_profiles(base), options.profile
-    if profile in old.by_scheduler and not (options.policy and any(load_profiles(options.policy).by_scheduler)):
-        options = replace(options, profile=None)  # it is meant for the base, since the other side is no config
-    if len(old.by_scheduler) > 1 and profile:
-        old = load_profiles(base, profile=profile)
-    inputs = gather(options, arguments, takes_pending=True)
+    reference = options.policy or base
+    new = load_profiles(reference, options.settings)
+    if any(new.by_scheduler) or profile not in old.by_scheduler:  # else only the base is a config, and it is meant
+        new = narrowed(new, reference, profile)
+    if len(old.by_scheduler) > 1:
+        old = narrowed(old, base, profile)
+    inputs = gather(options, arguments, takes_pending=True, loaded=new)
     served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]
     warnings = old.warnings + inputs.warnings
     if left_out := len(inputs.workloads) - len(served):

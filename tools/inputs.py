@@ -64,10 +64,15 @@ class Inputs:
         return Placer(self.snapshot, self.pods, self.profiles.route, self.now, self.seed, use_filters)
 
 
-def gather(options: Options, arguments: Sequence[str], takes_pending: bool = False) -> Inputs:
-    """With `takes_pending` and no arguments, the workloads are the snapshot's pending pods."""
+def gather(
+    options: Options, arguments: Sequence[str], takes_pending: bool = False, loaded: Profiles | None = None
+) -> Inputs:
+    """With `takes_pending` and no arguments, the workloads are the snapshot's pending pods.
+
+    `loaded` stands for `-p`, if that was read already: a pipe can be read only once.
+    """
     options = with_project(options, arguments)
-    now, profiles = parse_now(options.now), named_profiles(options)
+    now, profiles = parse_now(options.now), loaded or named_profiles(options)
     if not options.has_cluster:
         _refuse_pod_names(arguments)
     snapshot = snapshot_for(options)

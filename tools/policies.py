@@ -56,7 +56,11 @@ class Profiles:
 
 
 def load_profiles(reference: str | Path, settings: Sequence[str] = (), profile: str | None = None) -> Profiles:
-    loaded = _load(str(reference), settings)
+    return narrowed(_load(str(reference), settings), reference, profile)
+
+
+def narrowed(loaded: Profiles, reference: str | Path, profile: str | None) -> Profiles:
+    """To the one that `--profile` names, if it is given."""
     if profile is None:
         return loaded
     names = {name or policy.name: policy for name, policy in loaded.by_scheduler.items()}

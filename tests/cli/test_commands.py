@@ -167,6 +167,13 @@ def test_a_profile_may_be_meant_for_the_base_alone():
     assert "koord-scheduler → kube.default" in run("diff", "pod.yaml", *base, "-p", "kube.default").out
 
 
+@pytest.mark.parametrize("piped", ["hot-nodes/scheduler.yaml", "serverless.policy"])
+def test_either_side_of_a_diff_with_a_profile_may_be_piped(piped):
+    command = "diff pod.yaml --base hot-nodes/scheduler.yaml -p serverless.policy --profile koord-scheduler"
+    result = run(*command.replace(piped, "-").split(), stdin=Path(piped).read_text())
+    assert result.status == 0 and "koord-scheduler → serverless" in result.out
+
+
 def test_simulate_hears_a_note_about_a_node_that_only_a_later_pod_brings_out():
     note = 'note N { when: pod.name == "api-5" and node.name == "node-b", text: "late", level: "not_evaluated" }'
     result = run("simulate", "deployment.yaml", "-p", "-", stdin=f"policy late\nextends kube.default\n{note}")
