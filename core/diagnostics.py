@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Literal
-
-import msgspec
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 
@@ -29,7 +27,7 @@ class Source:
         return Span(self, start, len(self.text) if end < 0 else end)
 
 
-class Span(msgspec.Struct, frozen=True, gc=False):
+class Span(NamedTuple):  # every run makes thousands, and a frozen dataclass is slow to make
     source: Source
     start: int
     end: int

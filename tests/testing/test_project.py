@@ -136,7 +136,7 @@ def test_completing_imports_nothing_slow():
     result = shell("schedpolicy", PYTHONPROFILEIMPORTTIME="1", **variables)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "kube.default" in result.stdout and "typer" in imported
-    assert not imported & {"numpy", "lark", "jsonschema", "yaml", "rich"}
+    assert not imported & {"numpy", "lark", "jsonschema", "yaml", "rich", "msgspec"}
 
 
 def test_the_hooks_run_under_pre_commit(tmp_path_factory):
