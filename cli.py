@@ -72,6 +72,7 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)  # a run makes many objects and few cycles
     atexit.register(gc.freeze)  # or Python takes them all apart, one by one, before it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
+        # By the line, so that a write fails here, where it can be reported, and not at exit.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="schedpolicy")

@@ -82,6 +82,11 @@ class Column:
         return values
 
 
+def distinct(numbers: Array) -> Array:
+    """In order. None may be negative. A plain `np.unique` imports `numpy.ma`, which a small run would feel."""
+    return np.bincount(numbers).nonzero()[0]
+
+
 def magnitude(data: Array) -> int:
     return max(int(data.max()), -int(data.min())) if len(data) else 0
 

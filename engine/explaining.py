@@ -9,7 +9,7 @@ from ..cluster.model import Pod, Snapshot, Workload
 from ..dsl.display import show
 from ..dsl.types import FLOAT
 from .arithmetic import raising_float_errors
-from .columns import Array, Column, Value, as_column, value_at
+from .columns import Array, Column, Value, as_column, distinct, value_at
 from .cycle import Decision, Scheduler
 from .filters import Filter, Finding
 from .fixing import fixes
@@ -170,15 +170,15 @@ def _rejections(scheduler: Scheduler, decision: Decision, verdicts: list[Array])
         failure_counts += np.array([len(found) for found in one.verdicts])[codes]
     for one, codes in zip(scheduler.filters, verdicts, strict=True):
         by_reason: dict[str, list[tuple[Finding, Array]]] = defaultdict(list)
-        for code in np.bincount(codes[examined]).nonzero()[0].tolist():
+        for code in distinct(codes[examined]).tolist():
             for finding in one.verdicts[code]:
                 by_reason[finding.reason].append((finding, np.flatnonzero(examined & (codes == code))))
         for reason, found in by_reason.items():
             # The nearest miss is among the nodes with the least else wrong.
             fewest = min(failure_counts[rows].min() for _, rows in found)
             finding = next(finding for finding, rows in found if failure_counts[rows].min() == fewest)
-            rows = np.bincount(np.concatenate([rows for each, rows in found if each == finding])).nonzero()[0]
-            count = int(np.count_nonzero(np.bincount(np.concatenate([rows for _, rows in found]))))
+            rows = distinct(np.concatenate([rows for each, rows in found if each == finding]))
+            count = len(distinct(np.concatenate([rows for _, rows in found])))
             yield _rejection(one, finding, reason, count, rows[failure_counts[rows] == fewest], decision)
     broken: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row, (rule, fault) in decision.broken.items():
