@@ -33,9 +33,9 @@ class Gate:
         problems: list[Diagnostic] = []
         self._checker, blank = Checker(problems), load_source(Source("gate", "policy gate\n"))
         self._term = self._checker.check(parse_expression(source), Scope(blank.module, names))
-        if not is_repack and (risk := next((name for name in _RISKS if name in text), None)):
-            raise fail("unknown-name", f"`{risk}` is measured only with `--repack`", span, "add `--repack`")
         if problems:
+            if not is_repack and (risk := next((name for name in _RISKS if name in text), None)):
+                raise fail("unknown-name", f"`{risk}` is measured only with `--repack`", span, "add `--repack`")
             raise InputError(*problems)
         if strays := sorted(self._term.free - names.keys()):
             raise fail("unknown-name", f"`--fail-if` cannot read {quoted(strays)}", span, f"it has {quoted(names)}")

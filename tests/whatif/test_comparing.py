@@ -98,6 +98,7 @@ def one_move(tmp_path):
         (["--fail-if", "moved / summary.placed > 50%"], 1, "failed"),
         (["--fail-if", "summary.hot_nodes > 0", "--repack"], 0, "unknown"),
         (["--fail-if", "summary.hot_nodes > 0"], 2, "add `--repack`"),
+        (["--fail-if", "moved > 0 # not hot_nodes"], 1, "failed"),
         (["--fail-if", "movd > 0", "-c", "absent.json"], 2, "did you mean `moved`?"),
         (["--fail-if", "moved"], 2, "needs a condition"),
         (["--fail-if", "pod.priority > 0"], 2, "cannot read `pod`"),
