@@ -34,6 +34,7 @@ _TOPICS = (
     "metrics",
     "koordinator",
     "volcano",
+    "schedulers.volcano_jobs",
     "pod_groups",
     "openshift",
 )

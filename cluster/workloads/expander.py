@@ -15,6 +15,7 @@ from .. import wire
 from ..admission.creator import PodCreator
 from ..kinds import controllers, volcano
 from ..kinds.pod_builder import PodBuilder
+from ..kinds.schedulers import volcano_jobs
 from ..kinds.volumes.claims import planned_claim
 from ..model import Controller, Key, Pod, Snapshot, Workload
 from ..store import MOST_WARNINGS, FieldError, Found, KeyPath, identity
@@ -46,7 +47,7 @@ class Expander:
         self._taken = reserved  # the namespace and name of each pod that an invented name must avoid
         self._replicas_left = MOST_REPLICAS
 
-    def workload(self, found: Found[wire.Pod | controllers.Controller | volcano.Job]) -> Workload:
+    def workload(self, found: Found[wire.Pod | controllers.Controller | volcano_jobs.Job]) -> Workload:
         body = found.body
         if isinstance(body, wire.Pod):
             self._check_containers(body.spec, found, ())
@@ -55,7 +56,7 @@ class Expander:
             try:
                 if isinstance(body, controllers.Lasting):
                     return self._lasting(body, found)
-                pods = self._tasks(body, found) if isinstance(body, volcano.Job) else self._job(body, found)
+                pods = self._tasks(body, found) if isinstance(body, volcano_jobs.Job) else self._job(body, found)
             except FieldError as fault:
                 raise found.error(fault) from None
         self._builder.finish(pods)
@@ -132,14 +133,14 @@ class Expander:
             pods.append(self._builder.build(wire.Pod(metadata=metadata, spec=replica.spec), found, within + _TEMPLATE))
         return pods
 
-    def _tasks(self, job: volcano.Job, found: Found[object]) -> list[Pod]:
+    def _tasks(self, job: volcano_jobs.Job, found: Found[object]) -> list[Pod]:
         by_task = []
         for index, task in enumerate(job.spec.tasks):
             within = ("spec", "tasks", index)
             self._spend(task.replicas, (*within, "replicas"))
             self._check_containers(task.template.spec, found, (*within, "template"))
             by_task.append(
-                [self._builder.build(pod, found, (*within, "template")) for pod in volcano.task_pods(job, index)]
+                [self._builder.build(pod, found, (*within, "template")) for pod in volcano_jobs.task_pods(job, index)]
             )
             if task.depends_on:
                 _mark(by_task[-1], "a task's `dependsOn`: all tasks were placed at once")
@@ -147,7 +148,7 @@ class Expander:
                 _mark(by_task[-1], "a task's `topologyPolicy`, which is about NUMA nodes")
             if job.spec.volumes:
                 _mark(by_task[-1], "the claims under the Job's `volumes`")
-        self.made[volcano.POD_GROUPS.name][identity(job)] = volcano.job_group(job, by_task)
+        self.made[volcano.POD_GROUPS.name][identity(job)] = volcano_jobs.job_group(job, by_task)
         if not any(by_task):
             message = f"`{job.metadata.name}` has no pods to place"
             self._warn(

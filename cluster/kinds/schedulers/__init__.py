@@ -1,0 +1,1 @@
+"""What is installed beside Volcano's and Koordinator's schedulers."""
