@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Final, Literal
+
+import msgspec
 
 from ..core.diagnostics import Diagnostic
 from .versions import DEFAULT_VERSION, KubeVersion, newest, numbers_of
 
 FORBIDDEN, NOT_INSTALLED, NOT_SAVED = "forbidden", "not installed", "not saved"
+NOT_MOUNTED = "its pod mounts no ConfigMap for it"
+VOLCANO: Final = "volcano"
+KOORDINATOR: Final = "koordinator"
 
 # Saved snapshots hold these words.
 MUST_GATHER, BUNDLE, CLUSTER_INFO, PLAIN = "must-gather", "support bundle", "cluster-info dump", "dump"
@@ -43,6 +49,20 @@ def undumped_warning(kind: str, plural: str) -> Diagnostic:
     return Diagnostic("unread-kind", message, help=advice, severity="warning")
 
 
+class Installation(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
+    """A scheduler that runs in the cluster. Its config may hold secrets, so only `snapshot` passes on a part of it."""
+
+    product: Literal["volcano", "koordinator"]
+    names: tuple[str, ...]  # that it answers to, unless its config says so
+    config_map: str = ""  # as `namespace/name`
+    key: str = ""
+    config: str | None = None  # empty if it runs without one
+    unread: str = ""  # why there is none, if it was asked for
+    numbers: tuple[tuple[str, int], ...] = ()  # the flags that sample nodes
+    unmodelled: tuple[str, ...] = ()  # further flags that bear on decisions
+    is_private: bool = False  # it was read from a file outside the project
+
+
 @dataclass
 class Coverage:
     listed: set[str] = field(default_factory=set)  # kinds that were asked for, even if there were none
@@ -53,6 +73,7 @@ class Coverage:
     unsaved: frozenset[str] = frozenset()  # facts, such as "Pod.labels", that the writer of a snapshot did not know
     kubelet_version: str | None = None  # the numbers of the newest
     assumed_version: KubeVersion = DEFAULT_VERSION  # where it shows none
+    installed: tuple[Installation, ...] = ()
 
     @property
     def version(self) -> KubeVersion:
@@ -69,6 +90,7 @@ class Coverage:
         self.kubelet_version = newest([self.kubelet_version, other.kubelet_version])
         self.partial = other.partial or self.partial
         self.unsaved |= other.unsaved
+        self.installed = other.installed or self.installed
 
     def add_present(self, kinds: set[str]) -> None:
         """Some objects of a kind that could not be listed are not all of them. Those never saved are given anew."""

@@ -160,6 +160,8 @@ class Objects:
     warnings: list[Diagnostic] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
     node_json: dict[str, msgspec.Raw | bytes] = field(default_factory=dict)  # by name, for what their kubelets report
+    scheduler_pods: dict[tuple[str, str], msgspec.Raw | bytes] = field(default_factory=dict)  # those that may run one
+    config_maps: dict[str, tuple[dict[str, str], bool]] = field(default_factory=dict)  # with whether it is private
 
     def of(self, kind: type[K]) -> list[Found[K]]:
         return [found for key, found in self.found.items() if key[0] is kind]

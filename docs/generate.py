@@ -18,6 +18,7 @@ from schedpolicy.cli import app
 from schedpolicy.cluster.kinds.registry import ENVIRONMENT, LISTED
 from schedpolicy.cluster.sources import archives, live
 from schedpolicy.cluster.sources.files import LARGEST_DUMP
+from schedpolicy.cluster.sources.installations import USUAL
 from schedpolicy.cluster.sources.yaml_items import MOST_ALIASED_BYTES
 from schedpolicy.cluster.workloads.expander import MOST_REPLICAS
 from schedpolicy.commands.lint.rules import RULES
@@ -67,6 +68,8 @@ def cluster_role() -> str:
         plurals = ", ".join(kind.plural for kind in LISTED.values() if kind.group == group)
         resources = textwrap.fill(f"    resources: [{plurals}]", 100, subsequent_indent=" " * 16)
         rules += f'  - apiGroups: ["{group}"]\n{resources}\n    verbs: [list]\n'
+    names = ", ".join(each.config_map.partition("/")[2] for each in USUAL.values())
+    rules += f'  - apiGroups: [""]\n    resources: [configmaps]\n    resourceNames: [{names}]\n    verbs: [get]\n'
     head = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: schedpolicy-reader}"
     return f"```yaml\n{head}\nrules:\n{rules}```"
 

@@ -16,16 +16,13 @@ from ..core.files import STDIN, read_source
 from ..dsl.linker import catalog
 from ..dsl.linker.document import is_policy_text
 from ..dsl.policy import Policy
+from ..engine.results import Note
+from .installed import Running, running_in
 from .managed import openshift_policy, openshift_warnings
 
 K = TypeVar("K")
 DEFAULT_POLICY = "kube.default"
-SHIPPED_BY_SCHEDULER = {
-    DEFAULT_SCHEDULER: DEFAULT_POLICY,
-    GKE_SCHEDULER: "gke.optimize_utilization",
-    "koord-scheduler": "koord.load_aware",
-    "volcano": "volcano.default",
-}
+_SHIPPED = {DEFAULT_SCHEDULER: DEFAULT_POLICY, GKE_SCHEDULER: "gke.optimize_utilization"}
 
 
 @dataclass
@@ -36,6 +33,7 @@ class Profiles:
     warnings: list[Diagnostic] = field(default_factory=list)
     cluster: KubeVersion = DEFAULT_VERSION  # the version of the cluster that they were loaded for
     reload: "Callable[[KubeVersion], Profiles] | None" = field(default=None, repr=False, compare=False)
+    running: Mapping[str, Running] = field(default_factory=dict)  # where Volcano's and Koordinator's came from
 
     def on(self, cluster: KubeVersion) -> "Profiles":
         """For profiles that were loaded before the cluster was known."""
@@ -54,6 +52,13 @@ class Profiles:
     @property
     def publisher(self) -> Policy | None:
         return next((each for each in self.policies if each.publishes), None)
+
+    def origins(self, with_assumed: bool) -> list[Note]:
+        shown = {name: each for name, each in self.running.items() if with_assumed or not each.is_assumed}
+        return [
+            Note("info", f"{'Assumed: ' if each.is_assumed else 'The scheduler '}{name} {each.origin}.")
+            for name, each in shown.items()
+        ]
 
     @cached_property
     def _schedulers(self) -> dict[str, Policy]:
@@ -143,14 +148,20 @@ def narrowed(loaded: Profiles, reference: str | Path, profile: str | None) -> Pr
     return Profiles({"": names[profile]}, loaded.warnings, loaded.cluster)
 
 
+def known_schedulers(snapshot: Snapshot) -> set[str]:
+    """Those for which a policy stands, where none is given."""
+    return {*_SHIPPED, *running_in(snapshot.coverage)}
+
+
 def default_profiles(pods: Sequence[Pod], settings: Sequence[str], snapshot: Snapshot) -> Profiles:
-    """The shipped policy for each pod's scheduler."""
+    """For each pod's scheduler, the config that the cluster shows, or else a shipped policy."""
     schedulers = list(dict.fromkeys(pod.scheduler_name for pod in pods)) or [""]
     cluster, managed = snapshot.coverage.version, openshift_policy(snapshot)
-    shipped = SHIPPED_BY_SCHEDULER | dict.fromkeys((DEFAULT_SCHEDULER, ""), managed or DEFAULT_POLICY)
+    running = {name: each for name, each in running_in(snapshot.coverage).items() if name in schedulers}
+    shipped: dict[str, str | Source] = {**_SHIPPED, **dict.fromkeys((DEFAULT_SCHEDULER, ""), managed or DEFAULT_POLICY)}
+    shipped |= {name: each.policy for name, each in running.items()}
     names = {scheduler: shipped.get(scheduler, DEFAULT_POLICY) for scheduler in schedulers}
-    load = partial(load_shipped, defaults=defaults_for(cluster))
-    policies = with_settings({name: partial(load, name) for name in names.values()}, settings)
+    policies = with_settings({name: partial(_load_default, name, cluster) for name in names.values()}, settings)
     warnings = [
         Diagnostic(
             "unknown-scheduler",
@@ -163,7 +174,14 @@ def default_profiles(pods: Sequence[Pod], settings: Sequence[str], snapshot: Sna
     ]
     if DEFAULT_SCHEDULER in schedulers and not managed:
         warnings += openshift_warnings(snapshot)
-    return Profiles({scheduler: policies[name] for scheduler, name in names.items()}, warnings, cluster)
+    warnings += dict.fromkeys(warning for each in running.values() for warning in each.warnings)
+    return Profiles({scheduler: policies[name] for scheduler, name in names.items()}, warnings, cluster, None, running)
+
+
+def _load_default(policy: str | Source, cluster: KubeVersion, settings: Sequence[str]) -> Policy:
+    if isinstance(policy, str):
+        return load_shipped(policy, settings, defaults_for(cluster))
+    return load_source(policy, None, settings, defaults_for(cluster))
 
 
 def with_settings(loaders: Mapping[K, Callable[[Sequence[str]], Policy]], settings: Sequence[str]) -> dict[K, Policy]:

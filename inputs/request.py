@@ -165,7 +165,7 @@ def snapshot_for(options: Options) -> Snapshot:
     return snapshot
 
 
-def read_cluster(options: Options) -> tuple[Snapshot, Objects]:
+def read_cluster(options: Options, is_for_saving: bool = False) -> tuple[Snapshot, Objects]:
     """Files go on top of the live cluster, so they can add metrics or nodes to it."""
     if not options.has_cluster:
         raise fail("usage", "this needs a cluster", help="add `--live`, or `-c` with a dump")
@@ -173,6 +173,10 @@ def read_cluster(options: Options) -> tuple[Snapshot, Objects]:
         raise fail("usage", "`--context` is empty", help="name a context, or use `--live` for the current one")
     with collector_paused():
         objects = read_dumps(chain(_live_dumps(options), open_dumps(options.clusters)))
+        if options.is_live and (is_for_saving or not options.policy):
+            from ..cluster.sources.live import with_live_configs
+
+            objects.coverage.installed = with_live_configs(objects, options.kubectl_flags)
         snapshot = build_snapshot(objects)
     if not snapshot.nodes and options.is_live:
         raise fail("no-nodes", "the cluster has no nodes", help="check the context with `kubectl get nodes`")

@@ -14,6 +14,7 @@ from ..coverage import Coverage
 from ..store import Dump, Extent
 from . import archives, support_bundle
 from .cluster_info import without_logs
+from .installations import CONFIG_MAP, SIGN
 
 LARGEST_DUMP = 4 * 2**30
 _WITH_MEASURE = re.compile(r"(.+)=(\w+:\w+)")
@@ -75,6 +76,8 @@ def _bundle(files: dict[str, bytes]) -> list[Dump]:
     coverage, dumps = Coverage(), []
     for name, data in files.items():
         if not (role := support_bundle.role_of(name)):
+            continue
+        if role.kind == CONFIG_MAP and not (role.holds_errors or SIGN.encode() in data):
             continue
         dump = Dump(name, b"[]", coverage=coverage, kind=role.kind)
         if not role.holds_errors and data.strip():

@@ -4,21 +4,26 @@ import re
 import shlex
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ...core.diagnostics import InputError, fail
-from ..coverage import FORBIDDEN, NOT_INSTALLED, Coverage
+from ..coverage import FORBIDDEN, KOORDINATOR, NOT_INSTALLED, VOLCANO, Coverage, Installation
 from ..kinds.kind import Kind
 from ..kinds.registry import LISTED
-from ..store import DEFAULT_NAMESPACE, NAMESPACE_NAME, Dump
+from ..store import DEFAULT_NAMESPACE, NAMESPACE_NAME, Dump, Objects
 from ..wire import Part
 from . import kubectl
+from .installations import USUAL, take_config_map, with_config
 
 LOGIN_SECONDS, LISTING_SECONDS = 120, 900
 _REQUIRED = [kind for kind in LISTED.values() if kind.is_required]
 _BY_NAME = re.compile(r": (\S+) is forbidden|\(get (\S+)\)$")  # how the server's errors name a resource
+_CONFIG_MAP_NAME = re.compile(rf"{NAMESPACE_NAME}/[a-z0-9][a-z0-9.-]*")
+_OWN_KINDS = {VOLCANO: "Queue", KOORDINATOR: "NodeMetric"}  # a cluster that runs one has such objects
 
 Kinds = Sequence[Kind[Any, Any]]
 
@@ -31,7 +36,8 @@ def plain_commands(file: str, flags: Sequence[str]) -> list[str]:
     """Shell lines that write a dump. A kind that fails leaves no trace in it, so it is not taken for "none"."""
     others = [kind for kind in LISTED.values() if kind not in _REQUIRED]
     first = f"{shlex.join(_get(_REQUIRED, flags))} > {shlex.quote(file)}"
-    return [first, *(f"{shlex.join(_get([kind], flags))} >> {shlex.quote(file)}" for kind in others)]
+    more = [*(_get([kind], flags) for kind in others), *(_get_config(each, flags) for each in USUAL.values())]
+    return [first, *(f"{shlex.join(command)} >> {shlex.quote(file)}" for command in more)]
 
 
 def live_dumps(flags: Sequence[str]) -> Iterator[Dump]:
@@ -43,6 +49,28 @@ def live_dumps(flags: Sequence[str]) -> Iterator[Dump]:
     yield Dump("<kubectl>", b"[]", coverage=coverage)
 
 
+def with_live_configs(objects: Objects, flags: Sequence[str]) -> tuple[Installation, ...]:
+    """One more call for each scheduler, for its own ConfigMap alone. Where its pod is hidden, that is the usual one."""
+    found, kinds = list(objects.coverage.installed), {kind.__name__ for kind, *_ in objects.found}
+    hidden = [product for product in USUAL if all(each.product != product for each in found)]
+    guessed = [USUAL[product] for product in hidden if _OWN_KINDS[product] in kinds]
+    fetched = [_fetched(each, objects, flags) if each.config is None else each for each in found + guessed]
+    return tuple(each for each in fetched if each.config is not None or each.unread)
+
+
+def _fetched(installed: Installation, objects: Objects, flags: Sequence[str]) -> Installation:
+    if not _CONFIG_MAP_NAME.fullmatch(installed.config_map):
+        return installed
+    reply = kubectl.run(_get_config(installed, flags), LOGIN_SECONDS)
+    if not reply.is_fine:
+        return replace(installed, unread=_why(reply.errors))
+    with suppress(msgspec.DecodeError):  # it prints nothing for one that does not exist
+        take_config_map(reply.output, Dump("<kubectl get>", reply.output), objects)
+    found = with_config(installed, objects)
+    is_lost = found is installed and installed in objects.coverage.installed
+    return replace(found, unread="it does not exist") if is_lost else found
+
+
 def context_namespace(flags: Sequence[str]) -> str:
     """Where kubectl puts a manifest that names no namespace. It reads only the kubeconfig."""
     command = kubectl.command_for(["config", "view", "--minify", "-o", "jsonpath={..namespace}"], flags)
@@ -52,6 +80,11 @@ def context_namespace(flags: Sequence[str]) -> str:
 
 def _get(wanted: Kinds, flags: Sequence[str]) -> list[str]:
     return kubectl.command_for(["get", ",".join(kind.resource for kind in wanted), "-A", "-o", "json"], flags)
+
+
+def _get_config(installed: Installation, flags: Sequence[str]) -> list[str]:
+    namespace, name = installed.config_map.split("/")
+    return kubectl.command_for(["get", "configmap", name, "-n", namespace, "--ignore-not-found", "-o", "json"], flags)
 
 
 def _log_in(flags: Sequence[str]) -> str | None:

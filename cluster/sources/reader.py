@@ -21,6 +21,7 @@ from ..store import DEFAULT_NAMESPACE, MOST_WARNINGS, Dump, FieldError, Found, K
 from ..wire import Object, Part, Pod
 from .decoder import decode_as, decoder_for
 from .files import Item, item_kind, open_dumps
+from .installations import CONFIG_MAP, SIGN, installations, take_config_map
 from .json_items import json_items
 from .other_kinds import letters_of, other_of
 from .partial import partial_source
@@ -98,6 +99,7 @@ def read_dumps(dumps: Iterable[Dump], proofreading: bool = False) -> Objects:
             objects.warnings += dump.warnings
             read.append(dump)
         objects.coverage.partial = partial_source(objects, read)
+        objects.coverage.installed = installations(objects)
     return objects
 
 
@@ -178,6 +180,8 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
         ):
             key = Pod, head.metadata.namespace or DEFAULT_NAMESPACE, head.metadata.name
             objects.found[key] = _EncodedPod(item.json, dump, item.extent)
+            if SIGN in head.metadata.name:
+                objects.scheduler_pods[key[1:]] = item.json
             continue
         try:
             body = (body and _decode_like(item, body, type(body))) or _decode(item, dump, objects, proofreading)
@@ -193,6 +197,8 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
         objects.found[kind, *declared.key(body)] = found
         if kind is Node:
             objects.node_json[body.metadata.name] = item.json
+        elif kind is Pod and SIGN in body.metadata.name:
+            objects.scheduler_pods[declared.key(body)] = item.json
         if to_proofread and kind in WORKLOADS:
             to_proofread -= 1
             typos = islice(proofread(bytes(item.json), kind), max(MOST_WARNINGS - len(objects.warnings), 0))
@@ -220,6 +226,8 @@ def _decode(item: Item, dump: Dump, objects: Objects, is_manifest: bool) -> Obje
         raise FieldError(("kind",), "not-a-dump", "a list cannot hold another list", "move its items to the outer list")
     if meant := _kind_meant(name, api_version):
         raise FieldError(("kind",), "unknown-name", f"there is no kind `{name}`", f"did you mean `{meant}`?")
+    if name == CONFIG_MAP and is_map and not is_manifest:
+        take_config_map(item.json, dump, objects)
     if name:
         objects.other_kinds.setdefault(f"{name} ({api_version})", Found(name, dump, item.extent))
         if is_manifest and is_map:

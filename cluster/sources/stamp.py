@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from ...core.diagnostics import fail
-from ..coverage import NOT_SAVED, Coverage
+from ..coverage import NOT_SAVED, Coverage, Installation
 from ..kinds.registry import FACTS, LISTED, RECORDS
 from ..versions import numbers_of
 from ..wire import Time, seconds
@@ -29,6 +29,7 @@ class Stamp(_Versioned):
     kinds: list[str] | None = None  # all that its writer would have saved
     facts: dict[str, list[str]] | None = None  # by entity or record
     kubelet_version: str | None = None
+    schedulers: tuple[Installation, ...] = ()
 
 
 class _Contents(msgspec.Struct):
@@ -49,7 +50,7 @@ def stamp_of(coverage: Coverage) -> Stamp:
         if f"{owner}.{name}" not in coverage.unsaved:
             facts.setdefault(owner, []).append(name)
     held = sorted(coverage.listed), coverage.unread, coverage.partial, list(LISTED), facts
-    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, coverage.kubelet_version)
+    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, coverage.kubelet_version, coverage.installed)
 
 
 def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
@@ -67,7 +68,8 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
     listed = set(stamp.listed) - left_out  # its writer may have read a kind, and still not saved it
     unsaved = _unsaved(_unlisted().facts, _unlisted().kinds) if stamp.facts is None else _unsaved(stamp.facts, kinds)
     kubelet = numbers_of(stamp.kubelet_version)
-    return Coverage(listed, unread, seconds(stamp.captured_at), stamp.server_version, stamp.partial, unsaved, kubelet)
+    held = listed, unread, seconds(stamp.captured_at), stamp.server_version, stamp.partial, unsaved, kubelet
+    return Coverage(*held, installed=stamp.schedulers)
 
 
 def _unsaved(facts: dict[str, list[str]], kinds: list[str]) -> frozenset[str]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from ..kinds.registry import KINDS
+from .installations import CONFIG_MAP
 
-_KINDS = {name: kind.name for kind in KINDS for name in kind.in_bundle}
+_KINDS = {name: kind.name for kind in KINDS for name in kind.in_bundle} | {"configmaps": CONFIG_MAP}
 _PATH = re.compile(rf"(?:^|/)cluster-resources/({'|'.join(_KINDS)})(?:(-errors)|/[^/.][^/]*)?\.json$")
 _LONGEST_REASON = 200
 

@@ -17,7 +17,7 @@ from ...core.files import STDIN, nearest_file
 from ...engine.controllers.results import Ending
 from ...engine.results import Explanation, Note
 from ...engine.scheduler.placer import Placer
-from ...inputs.profiles import SHIPPED_BY_SCHEDULER, Profiles, default_profiles
+from ...inputs.profiles import Profiles, default_profiles, known_schedulers
 from ...inputs.request import (
     Inputs,
     Options,
@@ -131,9 +131,9 @@ class Question:
         self._rows.fixes = surveyor.fixes
         is_contested = any(each.node for each in outcomes) and not all(each.node for each in decisions)
         if inputs.is_policy_assumed:
-            run.note_assumptions(decisions, asked, self.snapshot)
+            run.note_assumptions(decisions, asked, inputs)
         notes = [*staged.notes, *forecast.notes, *[_COMPETING] * is_contested, *[_UNSEARCHED] * surveyor.is_cut_short]
-        notes += [_UNPLAYED] * bool(surveyor.unplayed)
+        notes += [*[_UNPLAYED] * bool(surveyor.unplayed), *profiles.origins(with_assumed=False)]
         return inputs, Explanations(decisions, self._clock, forecast.warnings, Ending(), notes, nodes)
 
     def _add_holdups(self, members: list[Pod], named: list[Pod]) -> None:
@@ -169,7 +169,11 @@ class Question:
         return Shortfalls(self.snapshot)
 
     def _serves(self, pod: Pod) -> bool:
-        return self.profiles.serves(pod) if self.profiles else pod.scheduler_name in SHIPPED_BY_SCHEDULER
+        return self.profiles.serves(pod) if self.profiles else pod.scheduler_name in self._schedulers
+
+    @cached_property
+    def _schedulers(self) -> set[str]:
+        return known_schedulers(self.snapshot)
 
     def _is_idle(self, subject: Subject) -> bool:
         has_waiting = any(is_unbound(pod) or is_unstarted(pod) for pod in subject.pods)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...cluster.model import Pod, Snapshot, Workload
+from ...cluster.model import Pod, Workload
 from ...engine.blocks.common.decision import Decision
 from ...engine.controllers.forecast import Forecaster
 from ...engine.controllers.plane import Mirror
@@ -52,10 +52,10 @@ def run(
 ) -> Explanations:
     staged = stage(inputs, Scenario(add_nodes=add_nodes), inputs.profiles.serves)
     result = explain(staged.inputs.forecaster(use_filters), staged.inputs.change(None, staged.has_more_nodes), node)
-    result.notes[:0] = staged.notes
+    result.notes[:0] = [*inputs.profiles.origins(with_assumed=False), *staged.notes]
     result.lint = findings_about([each for each in inputs.workloads if each.written.data], inputs.snapshot)
     if inputs.is_policy_assumed:
-        note_assumptions(result.decisions, inputs.pods, inputs.snapshot)
+        note_assumptions(result.decisions, inputs.pods, inputs)
     return result
 
 
@@ -69,9 +69,11 @@ def explain(forecaster: Forecaster, change: Change, node: str | None = None) -> 
     return Explanations(decisions, world.now, forecast.warnings, forecast.ending, forecast.notes, nodes)
 
 
-def note_assumptions(decisions: Sequence[Explanation], pods: Sequence[Pod], snapshot: Snapshot) -> None:
+def note_assumptions(decisions: Sequence[Explanation], pods: Sequence[Pod], inputs: Inputs) -> None:
     """For policies that nobody named. It matters where the answer may be taken for a real scheduler's."""
     schedulers = {pod.key: pod.scheduler_name for pod in pods if not pod.pinned_to}
     for decision in decisions:
-        if decision.pod in schedulers and (snapshot.coverage.captured_at or decision.scheduler_message):
-            decision.assumed = f"{schedulers[decision.pod]} is {decision.policy}, in its default configuration"
+        if running := inputs.profiles.running.get(name := schedulers.get(decision.pod, "")):
+            decision.assumed = f"{name} {running.origin}" if running.is_assumed else None
+        elif name and (inputs.snapshot.coverage.captured_at or decision.scheduler_message):
+            decision.assumed = f"{name} is {decision.policy}, in its default configuration"

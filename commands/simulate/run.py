@@ -115,9 +115,8 @@ def in_order(
         result = replace(result, without_each=each, notes=list(tally.notes))
     if review and not survey:
         forecaster.review(forecast)
-    return replace(result, notes=[*staged.notes, *forecast.notes, *result.notes]), repack.Outcome(
-        result.summary, layout
-    )
+    notes = [*inputs.profiles.origins(with_assumed=True), *staged.notes, *forecast.notes, *result.notes]
+    return replace(result, notes=notes), repack.Outcome(result.summary, layout)
 
 
 def simulation_of(forecast: Forecast, tally: Tally) -> Simulation:

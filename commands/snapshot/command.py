@@ -40,7 +40,7 @@ def snapshot(
         return
     options = request.with_project(options)
     named = request.named_profiles(options)
-    read, objects = request.read_cluster(options)
+    read, objects = request.read_cluster(options, is_for_saving=True)
     policies = profiles.policies if (profiles := named(read.coverage.version)) else ()
     captured = run.capture(read, objects, policies, anonymize)
     overwrite_guard.check_target(file, captured.json, options, policies, objects)

@@ -28,6 +28,7 @@ from ...core.memory import collector_paused
 from ...dsl.linker import catalog
 from ...dsl.policy import Policy
 from .anonymizer import READABLE, anonymized, anonymized_coverage
+from .scheduler_configs import saved
 from .vocabulary import LOADED_ANNOTATIONS, Vocabulary, plain_coverage, vocabulary_of
 
 OPENING = b'{"apiVersion":"v1","kind":"List","schedpolicy":'
@@ -68,7 +69,8 @@ def capture(
     wanted, kept = vocabulary.annotation_keys, set[str]()
     items = [(type(body), _written(body, wanted, kept)) for body in _bodies(snapshot, objects, anonymize)]
     # The time is the snapshot's, so that leaving objects out does not move `now`.
-    coverage = replace(plain_coverage(snapshot.coverage), captured_at=snapshot.observed_at)
+    installed = tuple(saved(each, snapshot.coverage.version, anonymize) for each in snapshot.coverage.installed)
+    coverage = replace(plain_coverage(snapshot.coverage), captured_at=snapshot.observed_at, installed=installed)
     if anonymize and not all(BY_STRUCT[kind].can_be_renamed for kind, _ in items):
         items = [(kind, item) for kind, item in items if BY_STRUCT[kind].can_be_renamed]
         left_out = {kind.name: NOT_SAVED for kind in KINDS if not kind.can_be_renamed}

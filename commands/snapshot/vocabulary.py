@@ -83,10 +83,10 @@ def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 
 
 def plain_coverage(coverage: Coverage) -> Coverage:
-    """Without the words of kubectl or of a support bundle, which name servers and users."""
+    """Without the words of kubectl or of a support bundle, which name servers and users, and without configs."""
     unread = {kind: _cause(why) for kind, why in coverage.unread.items() if kind in _KINDS}
     partial = coverage.partial if coverage.partial in (None, BUNDLE, CLUSTER_INFO, MUST_GATHER) else PLAIN
-    return replace(coverage, listed=coverage.listed & _KINDS, unread=unread, partial=partial)
+    return replace(coverage, listed=coverage.listed & _KINDS, unread=unread, partial=partial, installed=())
 
 
 def _cause(why: str) -> str:

@@ -19,7 +19,7 @@ from ...engine.columns.column import Array
 from ...engine.scheduler.cycle import MOST_PLANS, Scheduler
 from ...engine.scheduler.placer import Placer, Route
 from ...engine.scheduler.turns import has_jobs
-from ...inputs.profiles import SHIPPED_BY_SCHEDULER, default_profiles
+from ...inputs.profiles import default_profiles, known_schedulers
 from ...inputs.request import Options, cluster_warnings, named_profiles, parse_now, read_cluster, with_project
 from .staleness import disagreement
 
@@ -98,7 +98,8 @@ def run(options: Options) -> Verification:
     now, load = parse_now(options.now), named_profiles(options)
     snapshot, _ = read_cluster(options)
     named = load(snapshot.coverage.version)
-    known = [pod for pod in snapshot.pods if pod.scheduler_name in SHIPPED_BY_SCHEDULER]
+    schedulers = () if named else known_schedulers(snapshot)
+    known = [pod for pod in snapshot.pods if pod.scheduler_name in schedulers]
     profiles = named or default_profiles(known, options.settings, snapshot)
     result = verify(snapshot, profiles.route, profiles.serves if named else set(known).__contains__, now)
     warnings = [*profiles.warnings, *profiles.version.warnings(), *cluster_warnings(snapshot), *result.warnings]

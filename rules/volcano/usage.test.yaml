@@ -10,3 +10,11 @@ cases:
     expect:
       rejected: {hot: [usage], swollen: [usage]}
       scores: {at-limit: {usage: 200}, unmeasured: {usage: 0}}  # 5 * (20 + 60) / 2
+  - name: a resource of weight 0 needs no reading
+    set: {usage_weights: {cpu: 1, memory: 0}}
+    nodes:
+      busy: {allocatable: *size, usage: {cpu: 7}}
+      calm: {allocatable: *size, usage: {cpu: 1}}
+    pod: {}
+    expect:
+      scores: {busy: {usage: 150}, calm: {usage: 450}}

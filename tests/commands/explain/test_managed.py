@@ -85,7 +85,7 @@ def test_the_cluster_chooses_the_policy_and_a_snapshot_keeps_the_choice(explain,
 
 
 def test_gke_leaves_other_schedulers_and_created_pods_alone(explain):
-    assert explain([PACKED], manifest=pod("p", schedulerName="volcano"))["decisions"][0]["policy"] == "volcano.default"
+    assert explain([PACKED], manifest=pod("p", schedulerName="volcano"))["decisions"][0]["policy"] == "volcano.stock"
     explain([PACKED, pod("waiting", 2023)])
     assert document("explain", "default/waiting", "-c", "c.json")["decisions"][0]["policy"] == KUBE
 

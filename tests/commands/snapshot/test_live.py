@@ -114,7 +114,8 @@ def test_printed_commands_write_a_dump(kubectl):
 
 def test_the_documented_role_grants_exactly_what_is_read():
     page = Path(ROOT, "docs", "cluster.md").read_text()
-    rules = yaml.safe_load(page.split("```yaml")[1].split("```")[0])["rules"]
+    *rules, configs = yaml.safe_load(page.split("```yaml")[1].split("```")[0])["rules"]
+    assert (configs["resources"], configs["verbs"], len(configs["resourceNames"])) == (["configmaps"], ["get"], 2)
     granted = {f"{name}.{rule['apiGroups'][0]}".removesuffix(".") for rule in rules for name in rule["resources"]}
     assert granted == {kind.resource for kind in LISTED.values()}
     assert all(rule["verbs"] == ["list"] for rule in rules)
