@@ -45,7 +45,7 @@ a gang is repacked whole:
   cluster: {nodes: {a: {}}, pods: {g: {cpu: 4, times: 2, group: g, at: a}}, groups: {g: {minMember: 2, phase: Running}}}
   options: [--repack]
   placed: {g-0: a, g-1: a}
-  expect: {policies: [volcano.default]}
+  expect: {policies: [volcano.stock]}
 a lost node's own pods go with it:
   cluster:
     nodes: {a: {labels: {zone: x}}, b: {labels: {zone: z}}}
