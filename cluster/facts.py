@@ -82,7 +82,11 @@ class Assumed:
     """What the placements of the run have noted for those that follow."""
 
 
-Placed = PodList | PodCount | PodSum | Remainder | DeviceList | Assumed
+class InCycle:
+    """What the cycle that gives jobs their turns has come to."""
+
+
+Placed = PodList | PodCount | PodSum | Remainder | DeviceList | Assumed | InCycle
 
 
 class Fact:

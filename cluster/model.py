@@ -300,6 +300,7 @@ class PodGroup(msgspec.Struct, frozen=True):
     priority_class: str = ""
     phase: str = ""
     created_at: int | None = None
+    annotations: Labels = EMPTY
 
 
 class Queue(msgspec.Struct, frozen=True):
@@ -310,6 +311,9 @@ class Queue(msgspec.Struct, frozen=True):
     guarantee: Amounts = EMPTY
     state: str = "Open"
     created_at: int | None = None
+    parent: str = ""
+    declared_deserved: Amounts = EMPTY
+    reclaimable: bool = True
 
 
 class Written:

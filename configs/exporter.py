@@ -25,7 +25,7 @@ from .kube.reader import KUBE_SCHEDULER
 from .kube.writer import profiles_of, write_profile
 from .merge import ConfigFile
 from .volcano.reader import SCHEDULER, VOLCANO
-from .volcano.writer import write_config
+from .volcano.writer import take_out_extras, write_config
 
 _MOST_EKS_RESOURCES, _LONGEST_EKS_NAME = 100, 253
 _EKS_TYPES = ("LeastAllocated", "MostAllocated")
@@ -79,6 +79,7 @@ class _Written:
     text: str
     config: str  # the same, in a form that the importer reads
     profiles: dict[str, Sequence[Rule]]  # by the name of each profile written, the rules that it has to run
+    extras: Sequence[str] = ()  # what a merged file runs beyond those; `config` is without it
 
 
 def obstacles(policy: Policy, target: str) -> list[Diagnostic]:
@@ -121,7 +122,7 @@ def export(policy: Policy, target: str, merge: Source | None = None, profile: st
         read_back = _loaded(texts[name], version)
         theirs = [rule for rule in read_back.rules if name or rule.phase == "node"]
         found.compare(rules, read_back, theirs)
-        warnings += _warnings(Intent(policy), TARGETS[target], read_back, name)
+        warnings += _warnings(Intent(policy), TARGETS[target], read_back, name, written.extras)
     return Export("", refused) if (refused := found.found()) else Export(written.text, [], warnings)
 
 
@@ -168,8 +169,12 @@ def _write(intent: Intent, target: str, merge: Source | None, profile: str | Non
     if target == "volcano":
         with file.editing(VOLCANO, {"actions": ""}) as config:
             write_config(config, intent)
-        profiles[SCHEDULER] = scheduling
-    elif not capacity or any(not rule.is_standard or rule.changed_at for rule in scheduling):
+        text = file.text
+        with file.editing(VOLCANO, {}) as config:
+            extras = take_out_extras(config, intent)
+        own = [rule for rule in scheduling if not (rule.kind == "note" and rule.name.replace("_", "-") in extras)]
+        return _Written(text, file.text, {SCHEDULER: own}, extras)
+    if not capacity or any(not rule.is_standard or rule.changed_at for rule in scheduling):
         profiles[_write_profile(file, intent, TARGETS[target], profile)] = scheduling
     if capacity:
         with file.editing(SLO_CONTROLLER, writer.empty_config_map()) as config:
@@ -203,7 +208,9 @@ def _imported_name(policy: Policy) -> str | None:
     return policy.name if policy.name in USUAL_NAMES else None
 
 
-def _warnings(intent: Intent, target: Target, read_back: Policy, profile: str) -> list[Diagnostic]:
+def _warnings(
+    intent: Intent, target: Target, read_back: Policy, profile: str, extras: Sequence[str]
+) -> list[Diagnostic]:
     """What the config does beyond what the policy's answers show."""
     found = []
     if profile and target.plugins:
@@ -217,6 +224,6 @@ def _warnings(intent: Intent, target: Target, read_back: Policy, profile: str) -
     if not profile and intent.changed(reader.BASE, "suppress.be_host_applications"):
         found.append(("a policy does not say where host applications run", "check the `cgroupPath` of each"))
     kept = [rule for rule in read_back.of_kind("note") if not rule.block.module.shipped]
-    if names := [rule.name for rule in kept if f"note {rule.name}" not in intent.blocks]:
+    if names := [name for name in (*extras, *(rule.name for rule in kept)) if f"note {name}" not in intent.blocks]:
         found.append((f"the merged file also runs {quoted(names)}", "the policy's answers do not allow for that"))
     return [Diagnostic("beyond-policy", message, None, advice, "warning") for message, advice in found]

@@ -7,6 +7,7 @@ from functools import cached_property
 from .terms.types import (
     BOOL,
     CLUSTER,
+    FLOAT,
     INT,
     NODE,
     POD,
@@ -78,6 +79,7 @@ TASKS = record(
     pipelined=Field(INT, "given room that is still to be freed"),
     pending=Field(INT, "with no room yet"),
     requestless=Field(INT, "those of the pending that request nothing"),
+    succeeded=Field(INT, "those of the placed that have finished"),
 )
 ROLE = record(
     "Role",
@@ -99,26 +101,69 @@ JOB = record(
     allocated=Field(RESOURCES, "the requests of its placed and pipelined pods"),
     tasks=Field(TASKS, "its pods"),
     roles=Field(List(ROLE), "its pods by role"),
+    queue=Field(TEXT, "the name of its queue"),
+    annotations=Field(Map(TEXT), "those of its PodGroup"),
+    gated=Field(List(POD), "its pods that have scheduling gates"),
 )
-QUEUE = record(
-    "Queue",
-    name=Field(TEXT, "its name"),
-    weight=Field(INT, "`spec.weight`"),
-    priority=Field(INT, "`spec.priority`"),
-    capability=Field(READINGS, "`spec.capability`"),
-    guarantee=Field(RESOURCES, "`spec.guarantee.resource`"),
-    state=Field(TEXT, "`status.state`; `Open` if unset"),
-    created_at=maybe(TIME, "`creationTimestamp`"),
-    allocated=Field(RESOURCES, "the sum over its jobs"),
-    requested=Field(RESOURCES, "that, and the requests of their pending pods"),
-    deserved=Field(Map(Number("amount", whole=False), zero_if_absent=True), "its share of the `pool`"),
-)
+_SHARES = Map(Number("amount", whole=False), zero_if_absent=True)
+_OF_A_QUEUE = {
+    "name": Field(TEXT, "its name"),
+    "weight": Field(INT, "`spec.weight`"),
+    "priority": Field(INT, "`spec.priority`"),
+    "capability": Field(READINGS, "`spec.capability`"),
+    "guarantee": Field(RESOURCES, "`spec.guarantee.resource`"),
+    "declared_deserved": Field(READINGS, "`spec.deserved`"),
+    "reclaimable": Field(BOOL, "`spec.reclaimable`; true if unset"),
+    "parent": Field(TEXT, "`spec.parent`"),
+    "state": Field(TEXT, "`status.state`; `Open` if unset"),
+    "created_at": maybe(TIME, "`creationTimestamp`"),
+    "job_count": Field(INT, "how many jobs name it as their queue"),
+    "child_count": Field(INT, "how many queues the `parent` key puts directly under it"),
+    "allocated": Field(RESOURCES, "the sum over its jobs, and those of the queues under it"),
+    "allocated_at_start": Field(RESOURCES, "that, as it was when the cycle began"),
+    "requested": Field(RESOURCES, "`allocated`, and the requests of those jobs' pending pods"),
+    "deserved": Field(_SHARES, "its share of the `pool`"),
+    "limit": Field(_SHARES, "what the `limit` key gives for it"),
+}
+LEVEL = record("Level", **_OF_A_QUEUE)
+QUEUE = record("Queue", **_OF_A_QUEUE, levels=Field(List(LEVEL), "the queues above it, from the top, and then itself"))
 RESERVED = record(
     "Reserved",
     queue=Field(RESOURCES, "over the jobs of this job's queue"),
+    levels=Field(Map(RESOURCES), "for each of `queue.levels`, by name: over the jobs in and under it"),
     cluster=Field(RESOURCES, "over all jobs"),
 )
-_RECORDS = (ALLOCATION, REQUIREMENT, SEARCH, FAILURE, PREEMPTION, JOB, ROLE, TASKS, QUEUE, RESERVED)
+BUCKET = record(
+    "Bucket",
+    index=Field(INT, "how many buckets its job had before it"),
+    job=Field(JOB, "its job, as it was when the cycle began"),
+    roles=Field(Map(INT), "how many of its pods have each role"),
+    nodes=Field(Map(INT), "how many of its pods are on each node, by name"),
+    waiting=Field(List(POD), "its pods that are on no node, in the order in which they joined"),
+    requested=Field(RESOURCES, "the sum of their requests"),
+    largest=Field(INT, "how many pods the job's largest bucket has"),
+)
+CYCLE = record(
+    "Cycle",
+    evicted=Field(Map(RESOURCES), "by node name: the requests of the pods that `action` blocks have evicted"),
+    rejected=Field(Map(BOOL), "by node name: true if it has rejected a pod of this role in this turn; see `remembers`"),
+    buckets=Field(Map(BUCKET), "by `namespace/name`: the bucket of each waiting pod that has one"),
+)
+_RECORDS = (
+    ALLOCATION,
+    REQUIREMENT,
+    SEARCH,
+    FAILURE,
+    PREEMPTION,
+    JOB,
+    ROLE,
+    TASKS,
+    QUEUE,
+    LEVEL,
+    RESERVED,
+    BUCKET,
+    CYCLE,
+)
 _DERIVED = Field(READINGS, '`node.derived["name"]` is the value of an earlier `capacity` block')
 
 VARIABLES = {
@@ -129,16 +174,26 @@ VARIABLES = {
     "feasible": Field(List(NODE), "the nodes being scored"),
     "rejected": Field(List(NODE), "the nodes that a `cause` is about"),
     "previous": Field(SEARCH, "the search before this one; all 0 and false at first"),
-    "refused": Field(BOOL, 'once no node is found: a filter of stage `"pod"` refused the pod for good'),
+    "refused": Field(BOOL, 'a filter of stage `"pod"` refused the pod for good; in an `action`, its queue refuses it'),
     "failure": Field(FAILURE, "why no node was found"),
     "subject": Field(TEXT, "what a sentence is about; each key says what that is"),
     "job": Field(JOB, "the job whose turn it is"),
     "queue": Field(QUEUE, "its queue"),
+    "jobs": Field(List(JOB), "every job of the snapshot"),
+    "queues": Field(List(QUEUE), "every queue of the snapshot"),
+    "rival": Field(QUEUE, "the queue with which `queue` is being compared"),
+    "evicting": Field(BOOL, "the keys are being used to order victims"),
+    "bucket": Field(BUCKET, "a bucket that the pod might join"),
     "resource": Field(TEXT, "the name of the resource in question"),
     "reserved": Field(RESERVED, "the sums of this block's `reserves`"),
     "published_at": Field(TIME, "when the node's capacities were last published; the start of 1970 if unknown"),
     "nominee": Field(POD, "a pending pod that is nominated to a node"),
     "victim": Field(POD, "a pod that might be evicted"),
+    "victim_job": Field(JOB, "its job"),
+    "victim_queue": Field(QUEUE, "that job's queue"),
+    "candidates": Field(INT, "how many pods of the node `may_evict` names"),
+    "score": Field(FLOAT, "the node's total score"),
+    "attempt": Field(PREEMPTION, "what an action found"),
     "breaks_budget": Field(BOOL, "evicting `victim`, after those before it, would break a disruption budget"),
     "victims": Field(List(POD), "the pods that must go from this node"),
     "budget_breakers": Field(List(POD), "those of `victims` that break a disruption budget"),

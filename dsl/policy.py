@@ -68,7 +68,7 @@ class Rule:
 
     def all_terms(self, without: Collection[str] = ()) -> Iterator[Term]:
         yield from (term for key, term in self.terms.items() if key not in without)
-        yield from (key.term for keys in self.orders.values() for key in keys)
+        yield from (key.term for name, keys in self.orders.items() if name not in without for key in keys)
         yield from self.loop[:1] if self.loop else ()
         yield from (term for part in self.parts for term in part.all_terms(without))
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
+from ...dsl.environment import CYCLE
 from ...dsl.terms.term import BoundName, unbound
 from ...dsl.terms.types import INT, POD, RESOURCES, TEXT, List, Map
-from ..facts import Assumed, Fact, PodCount, PodList, PodSum, Remainder
+from ..facts import Assumed, Fact, InCycle, PodCount, PodList, PodSum, Remainder
 from ..model import Amounts, Pod
 from . import padding
 
@@ -85,6 +86,7 @@ FACTS = (
         placed=Assumed(),
         reads=("placement", "assumed"),
     ),
+    Fact("Cluster", "cycle", CYCLE, "where pods are placed job by job: what this cycle has done", placed=InCycle()),
 )
 POD_LISTS = frozenset(fact.name for fact in FACTS if isinstance(fact.placed, PodList))
 

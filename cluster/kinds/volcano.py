@@ -45,6 +45,9 @@ class QueueSpec(Part, frozen=True):
     priority: Int32 = 0
     capability: Quantities = EMPTY
     guarantee: Guarantee = Guarantee()
+    parent: str = ""
+    deserved: Quantities = EMPTY
+    reclaimable: bool = True
 
 
 class QueueStatus(Part, frozen=True):
@@ -87,6 +90,7 @@ def _pod_group(written: PodGroup) -> model.PodGroup:
         phase=written.status.phase,
         unevaluated=unevaluated_parts(spec.network_topology is not None, bool(spec.sub_group_policy)),
         created_at=wire.seconds(written.metadata.creation_timestamp),
+        annotations=Frozen(written.metadata.annotations),
     )
 
 
@@ -99,6 +103,9 @@ def _queue(written: Queue) -> model.Queue:
         guarantee=_amounts(written.spec.guarantee.resource, "guarantee", "resource"),
         state=written.status.state or "Open",
         created_at=wire.seconds(written.metadata.creation_timestamp),
+        parent=written.spec.parent,
+        declared_deserved=_amounts(written.spec.deserved, "deserved"),
+        reclaimable=written.spec.reclaimable,
     )
 
 

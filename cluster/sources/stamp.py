@@ -13,7 +13,9 @@ from ..versions import numbers_of
 from ..wire import Time, seconds
 
 FORMAT_VERSION = 1
-_KNOWN = [*FACTS, *((record.name, name) for record in RECORDS for name, _ in record.fields)]
+# Fields of the language's own records that not every writer has saved.
+_OF_JOBS = [("Job", "annotations"), *(("Queue", name) for name in ("parent", "declared_deserved", "reclaimable"))]
+_KNOWN = [*FACTS, *((record.name, name) for record in RECORDS for name, _ in record.fields), *_OF_JOBS]
 
 
 class _Versioned(msgspec.Struct, rename="camel"):
@@ -85,7 +87,7 @@ def _unsaved(facts: dict[str, list[str]], kinds: list[str]) -> frozenset[str]:
 
     def is_lacking(key: tuple[str, str]) -> bool:
         if key not in FACTS:  # a record that is new as a whole is reached only through something else that is new
-            return key[0] in facts
+            return key[0] in facts or key in _OF_JOBS
         reads = FACTS[key].reads
         return any(map(is_lost, reads)) and all(read in kinds for read in reads if read in LISTED)
 

@@ -22,6 +22,7 @@ from ...dsl.terms.term import Term, const
 NUMBER_ANNOTATIONS = {key for kind in KINDS for key in kind.numbers}
 LOADED_ANNOTATIONS = {key for kind in KINDS for key in kind.annotations} | NUMBER_ANNOTATIONS
 _ANYTHING = ".*"
+_READS = (Op.FIELD, Op.MEMBER)
 _MOST_KEYS = 10_000  # of one lookup
 _KINDS = {kind.name for kind in KINDS}
 
@@ -46,7 +47,7 @@ class Vocabulary:
         for term in terms:
             if term.op == Op.CONST and isinstance(term.value, str):
                 self.texts.add(term.value)
-            for read in (arg.bare.value for arg in term.args if arg.bare.op == Op.FIELD and term.op != Op.NAMED):
+            for read in (arg.bare.value for arg in term.args if arg.bare.op in _READS and term.op != Op.NAMED):
                 if read not in ("labels", "annotations"):
                     continue
                 key = term.args[1] if term.op in (Op.LOOKUP, Op.HAS_KEY) else None

@@ -38,6 +38,8 @@ PREDICATES = {
     "predicate.VolumeBindingEnable": "filter VolumeBinding",
 }
 GANG_SWITCHES = {"enableJobReady": "gang.waits_until_ready", "enableJobPipelined": "gang.undoes_short_jobs"}
+HIERARCHY, ANCESTOR_LEVELS = "enableHierarchy", "ancestorReclaimLevel"
+TOPOLOGY_SCORE = 'score "task-topology"'
 _STRATEGY_FIT = '"resource-strategy-fit"'
 # The further blocks that go when one of those is switched off.
 _COMPANIONS = {
@@ -51,6 +53,7 @@ class Reading:
     settings: Settings = field(default_factory=dict)
     weights: dict[str, int | None] = field(default_factory=dict)
     switched_off: set[str] = field(default_factory=set)
+    reclaiming: Settings = field(default_factory=dict)  # more settings, if the action reclaim runs
 
 
 Switches = Mapping[str, bool]
@@ -94,6 +97,19 @@ def _overcommit(arguments: Value, switches: Switches) -> Reading:
     if (number := factor.number()) is not None and number < 1:
         factor.report("out-of-range", "Volcano ignores a factor below 1", "make it at least 1")
     return Reading({"overcommit.overcommit_factor": number})
+
+
+def _capacity(arguments: Value, switches: Switches) -> Reading:
+    arguments.record(
+        ANCESTOR_LEVELS, "capacity.DynamicResourceAllocationEnable", "capacity.DRAConsumableCapacityEnable"
+    )
+    levels = _weight(arguments[ANCESTOR_LEVELS])
+    return Reading({"capacity.hierarchy": switches[HIERARCHY]}, reclaiming={"reclaim.ancestor_levels": levels})
+
+
+def _task_topology(arguments: Value, switches: Switches) -> Reading:
+    weight = arguments.record("task-topology.weight")["task-topology.weight"]
+    return Reading(weights={TOPOLOGY_SCORE: _weight(weight)})
 
 
 def _predicates(arguments: Value, switches: Switches) -> Reading:
@@ -174,7 +190,12 @@ def _proportion(value: Value) -> float:
     return 1 if number is None or number < 0 else number
 
 
-_KUBE_BLOCKS = (*VOLUME_NOTES, "note ResourceClaims", *(block for blocks in _COMPANIONS.values() for block in blocks))
+_KUBE_BLOCKS = (
+    *VOLUME_NOTES,
+    "filter PredicateErrorCache",
+    "note ResourceClaims",
+    *(block for blocks in _COMPANIONS.values() for block in blocks),
+)
 PLUGINS = {
     "priority": Plugin(
         "volcano.priority", {"enableJobOrder": ("queue priority_jobs",), "enableTaskOrder": ("queue priority_tasks",)}
@@ -198,6 +219,21 @@ PLUGINS = {
             "enableJobEnqueued": ("queue proportion_enqueue",),
         },
     ),
+    "capacity": Plugin(
+        "volcano.capacity",
+        {
+            "": ("queue capacity",),
+            "enableQueueOrder": ("queue capacity_order",),
+            "enabledAllocatable": ("queue capacity_allocatable",),
+            "enableJobEnqueued": ("queue capacity_enqueue",),
+        },
+        _capacity,
+    ),
+    "task-topology": Plugin(
+        "volcano.task_topology",
+        {"": ("bucket",), "enableTaskOrder": ("queue task_topology",), "enableNodeOrder": (TOPOLOGY_SCORE,)},
+        _task_topology,
+    ),
     "nodeorder": Plugin("volcano.nodeorder", {"enableNodeOrder": tuple(NODE_ORDER_WEIGHTS.values())}, _node_order),
     "binpack": Plugin("volcano.binpack", {"enableNodeOrder": ("score binpack",)}, _binpack),
     "resource-strategy-fit": Plugin(
@@ -210,7 +246,6 @@ PLUGINS = {
     ),
 }
 UNMODELLED = {
-    "capacity": "queues with stated shares",
     "cdp": "cool-down before preemption",
     "deviceshare": "device sharing",
     "extender": "a remote scheduler",
@@ -221,6 +256,5 @@ UNMODELLED = {
     "rescheduling": "moving running pods",
     "resourcequota": "namespace quotas",
     "sla": "waiting time limits",
-    "task-topology": "affinity between tasks",
     "tdm": "time-shared nodes",
 }

@@ -5,8 +5,18 @@ from functools import partial
 from itertools import takewhile
 
 from ..common.intent import Data, Intent, default_weight, given, update, whole
-from .plugins import GANG_SWITCHES, NODE_ORDER_WEIGHTS, PLUGINS, PREDICATES, names_in
-from .reader import BASE, MODELLED_ACTIONS
+from .evictions import VOTERS, evicting, vote_switches
+from .plugins import (
+    ANCESTOR_LEVELS,
+    GANG_SWITCHES,
+    HIERARCHY,
+    NODE_ORDER_WEIGHTS,
+    PLUGINS,
+    PREDICATES,
+    TOPOLOGY_SCORE,
+    names_in,
+)
+from .reader import BASE, ERROR_CACHE, MODELLED_ACTIONS
 
 _FIRST_TIER = ("priority", "gang")
 
@@ -18,10 +28,39 @@ def write_config(config: Data, intent: Intent) -> None:
     tiers = [[entry for entry in tier if entry["name"] in wanted or _may_idle(entry["name"], intent)] for tier in tiers]
     _insert_absent(tiers, wanted)
     for entry in (entry for tier in tiers for entry in tier if entry["name"] in PLUGINS):
+        if _is_extra(entry["name"], intent):
+            continue
         update(entry, _switches(entry["name"], intent))
         if entry["name"] in wanted and entry["name"] in _ARGUMENTS:
             update(entry, {"arguments": _ARGUMENTS[entry["name"]](intent, entry.get("arguments") or {}) or None})
     config["tiers"] = [{"plugins": tier} for tier in tiers if tier]
+    _write_error_cache(config, intent.changed(BASE, "error_cache.remembers_rejections"))
+
+
+def take_out_extras(config: Data, intent: Intent) -> list[str]:
+    """The actions and plugins that a merged file keeps although the policy says nothing of them."""
+    actions = names_in(config["actions"])
+    extras = [name for name in VOTERS if name in actions and name not in evicting(intent)]
+    config["actions"] = ", ".join(name for name in actions if name not in extras)
+    for tier in config["tiers"]:
+        extras += [entry["name"] for entry in tier["plugins"] if _is_extra(entry["name"], intent)]
+        tier["plugins"] = [entry for entry in tier["plugins"] if entry["name"] not in extras]
+    return extras
+
+
+def _is_extra(name: str, intent: Intent) -> bool:
+    """proportion takes the place of capacity."""
+    rivals = {"capacity": ("capacity", "proportion"), "task-topology": ("task-topology",)}.get(name, ())
+    return bool(rivals) and not any(intent.runs(PLUGINS[each].every_block) for each in rivals)
+
+
+def _write_error_cache(config: Data, is_on: bool | None) -> None:
+    entries = config.get("configurations") or []
+    if own := next((entry for entry in entries if entry.get("name") == "allocate"), None):
+        if (arguments := own.get("arguments") or {}).get(ERROR_CACHE, True) != (is_on is not False):
+            own["arguments"] = arguments | {ERROR_CACHE: is_on is not False}
+    elif is_on is False:
+        config["configurations"] = [*entries, {"name": "allocate", "arguments": {ERROR_CACHE: False}}]
 
 
 def _actions(listed: str, intent: Intent) -> str:
@@ -29,6 +68,10 @@ def _actions(listed: str, intent: Intent) -> str:
     actions = [name for name in names_in(listed) if name not in off]
     for name in (name for name in MODELLED_ACTIONS if name not in actions + off):
         actions.insert(0 if name == "enqueue" else len(actions), name)
+    order = intent.value(BASE, "actions.action_order")
+    if evicting(intent):
+        own = [name for name in dict.fromkeys([*order, *actions, *VOTERS]) if name in (*actions, *evicting(intent))]
+        actions = sorted(own, key=lambda name: name != "enqueue")
     return ", ".join(actions)
 
 
@@ -62,14 +105,28 @@ def _may_idle(name: str, intent: Intent) -> bool:
     """A plugin that the policy lacks may still serve other actions, so it stays if its switches can silence it."""
     if name == "predicates":
         return "volcano.unseen" not in intent.files
-    return name not in PLUGINS or "" not in PLUGINS[name].blocks
+    return name not in PLUGINS or _is_extra(name, intent) or "" not in PLUGINS[name].blocks
 
 
 def _switches(name: str, intent: Intent) -> Data:
     is_on = {switch: intent.runs(blocks) for switch, blocks in PLUGINS[name].blocks.items() if switch}
     if name == "gang":
         is_on |= {switch: intent.value(BASE, param) for switch, param in GANG_SWITCHES.items()}
-    return {switch: None if on else False for switch, on in is_on.items()}
+    switches: Data = {switch: None if on else False for switch, on in (is_on | vote_switches(name, intent)).items()}
+    if name == "capacity":
+        switches[HIERARCHY] = intent.value("volcano.capacity", "capacity.hierarchy") or None
+    return switches
+
+
+def _capacity(intent: Intent, earlier: Data) -> Data:
+    if "reclaim" not in evicting(intent):
+        return earlier
+    return update(earlier, {ANCESTOR_LEVELS: intent.changed("volcano.reclaim", "reclaim.ancestor_levels")})
+
+
+def _task_topology(intent: Intent, earlier: Data) -> Data:
+    weight = intent.weight(TOPOLOGY_SCORE) if TOPOLOGY_SCORE in intent.blocks else 1
+    return update(earlier, {"task-topology.weight": None if weight == 1 else weight})
 
 
 def _overcommit(intent: Intent, earlier: Data) -> Data:
@@ -125,6 +182,8 @@ def _strategy_fit(intent: Intent, earlier: Data) -> Data:
 
 _ARGUMENTS: dict[str, Callable[[Intent, Data], Data]] = {
     "overcommit": _overcommit,
+    "capacity": _capacity,
+    "task-topology": _task_topology,
     "predicates": _predicates,
     "nodeorder": _node_order,
     "binpack": _binpack,

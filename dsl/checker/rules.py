@@ -23,6 +23,8 @@ from .units import require_number
 _RAW_VALUES = ("value", "lowest", "highest")
 _KEY_TYPES = TYPE_NAMES | {
     "list[Pod]": List(POD),
+    "list[text]": List(TEXT),
+    "list[list[text]]": List(List(TEXT)),
     "list[{key: text, value: text}]": List(record("", key=Field(TEXT), value=Field(TEXT))),
 }
 _FALLBACKS: dict[type, str] = {Text: '""', Bool: "false", Number: "0"}

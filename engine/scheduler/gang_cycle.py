@@ -4,22 +4,35 @@ import heapq
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any, Generic
+from typing import Any, Generic, cast
+
+import numpy as np
 
 from ...cluster.model import Pod
-from ...core.frozen import Record
+from ...core.frozen import EMPTY, Frozen
+from ..blocks.action import ActionBlocks
 from ..blocks.common.decision import Decision
 from ..blocks.common.protocol import Setup
 from ..blocks.common.turn import Gang, QueueState, Turn
-from ..blocks.gang import GangBlocks
 from ..blocks.jobs import JobsBlocks
 from ..blocks.queue import QueueBlocks
 from ..columns.values import expect_text
-from ..results import Note
+from .evictions import Evictions
 from .jobs import Groups, Jobs
+from .ledger import Ledger
 from .placer import Placer, R, Recorder
 
-_ASSUMED = Note("not_evaluated", "gangs, since the snapshot has no PodGroups: each pod was taken as a job of its own")
+ALLOCATE, BACKFILL = "allocate", "backfill"
+
+
+def admitted_jobs(setup: Setup, pods: Sequence[Pod], groups: Groups | None = None) -> Jobs:
+    """Every job of the world, each with its `refusal` if it is not admitted. `setup` is of the phase `queue`."""
+    queue = setup.get(QueueBlocks)
+    jobs = Jobs(setup.get(JobsBlocks), pods, queue, groups)
+    queue.begin(jobs.all, list(jobs.queues.values()))
+    asked = {jobs.of_pod[pod] for pod in pods}
+    queue.admit(job for job in jobs.all if job in asked or job.phase in ("", "Pending"))
+    return jobs
 
 
 class GangCycle(Generic[R]):
@@ -32,40 +45,53 @@ class GangCycle(Generic[R]):
         groups: Groups | None = None,
     ) -> None:
         """`setup` has the blocks of the phase `queue`, if they are not those of the pods' own policy."""
-        self.placer, self.recorder, self.asked = placer, recorder, set(pods)
         scheduler = placer.scheduler(pods[0])
         setup = setup or Setup(scheduler.policy, scheduler.program, seed=placer.seed).load("queue")
-        self.blocks, self.queue, self.gang = setup.blocks, setup.get(QueueBlocks), setup.get(GangBlocks)
-        self.jobs = Jobs(setup.get(JobsBlocks), pods, self.queue.roles, groups)
-        self._arrivals = count()
+        self.placer, self.blocks, self.jobs = placer, setup.blocks, admitted_jobs(setup, pods, groups)
+        self.ledger = ledger = Ledger(placer, pods, recorder, setup, self.jobs)
+        self.queue, self.gang, self._arrivals = ledger.queue, ledger.gang, count()
+        self._evictions = Evictions(ledger, actions) if (actions := setup.find(ActionBlocks)) else None
 
     def run(self) -> Iterator[R]:
         """The other pending pods of an asked pod's job are placed too, but not reported."""
-        active = list(dict.fromkeys(job for pod, job in self.jobs.of_pod.items() if pod in self.asked))
-        ranks = {pod: i for i, pod in enumerate(self.placer.sorted([pod for job in active for pod in job.waiting]))}
-        queues = list(self.jobs.queues.values())
-        self.queue.share(queues)
-        self.queue.admit(active, self.jobs.all, queues)
-        last: list[tuple[Gang, QueueState, list[Pod]]] = []
-        lines: dict[QueueState, list[Any]] = {}
-        for job in active:
-            if job.refusal is None:
-                job.refusal = expect_text(self.gang.answer("refusal", job.record())) or None
+        try:
+            yield from self.ledger.last_words(self._actions()) if self._evictions else self._actions()
+        finally:
+            for name in self.placer.world.placements.cycle:
+                self.placer.world.placements.set_in_cycle(name, EMPTY)
+
+    def _actions(self) -> Iterator[R]:
+        ledger, active = self.ledger, list[Gang]()
+        for job in dict.fromkeys(job for pod, job in self.jobs.of_pod.items() if pod in ledger.asked):
+            job.refusal = job.refusal or expect_text(self.gang.answer("refusal", job.record())) or None
             if job.refusal is not None or not job.queue:
                 yield from self._refuse(job.waiting, job.refusal or "")
-                continue
-            waiting = sorted(job.waiting, key=ranks.__getitem__)
-            is_late = {pod: any(self.queue.values("last", pod=pod)) for pod in waiting}
-            if late := [pod for pod in waiting if is_late[pod]]:
-                last.append((job, job.queue, late))
-            if tasks := deque(pod for pod in waiting if not is_late[pod]):
-                heapq.heappush(lines.setdefault(job.queue, []), self._ticket(job, tasks))
-        yield from self._take_turns(lines)
-        for job, _, late in sorted(last, key=lambda each: self.queue.rank(*each[:2])):
-            yield from filter(None, (self._place_late(job, pod) for pod in late))
+            else:
+                active.append(job)
+        if not active:
+            return
+        if ledger.buckets:
+            ledger.buckets.sort(active, self.jobs.role)
+        ranks = {pod: i for i, pod in enumerate(self.placer.sorted([pod for job in active for pod in job.waiting]))}
+        for job in active:
+            job.waiting.sort(key=ranks.__getitem__)
+        late = {pod for pod in ranks if ledger.is_last(pod)}
+        rules = {rule.name: rule for rule in self._evictions.blocks.rules} if self._evictions else {}
+        stated = cast(Any, next(self.queue.values("actions"), ()))
+        for name in dict.fromkeys([*stated, ALLOCATE, *rules, BACKFILL]):
+            if name == ALLOCATE:
+                yield from self._allocate(active, late)
+            elif name == BACKFILL:
+                yield from self._backfill(active, late)
+            elif name in rules and self._evictions:
+                yield from self._evictions.run(rules[name], active)
 
-    def _take_turns(self, lines: dict[QueueState, list[Any]]) -> Iterator[R]:
-        keys = {queue: self.queue.key("queues_by", queue=queue.record()) for queue in lines}
+    def _allocate(self, jobs: list[Gang], late: set[Pod]) -> Iterator[R]:
+        lines: dict[QueueState, list[Any]] = {}
+        for job in jobs:
+            if job.queue and (tasks := deque(pod for pod in self.ledger.pending(job) if pod not in late)):
+                heapq.heappush(lines.setdefault(job.queue, []), self._ticket(job, tasks))
+        keys = {queue: self.queue.queue_key(queue) for queue in lines}
         while lines:
             queue = min(lines, key=keys.__getitem__)
             if refusal := self.queue.refusal("refuse_queue", queue=queue.record()):
@@ -78,55 +104,69 @@ class GangCycle(Generic[R]):
             if not lines[queue]:
                 del lines[queue]
             elif len(lines) > 1:
-                keys[queue] = self.queue.key("queues_by", queue=queue.record())
+                keys[queue] = self.queue.queue_key(queue)
+
+    def _backfill(self, jobs: list[Gang], late: set[Pod]) -> Iterator[R]:
+        for pod in late if self._evictions else ():
+            assert self._evictions
+            self._evictions.release(pod)
+        waiting = [(job, job.queue) for job in jobs if job.queue and not late.isdisjoint(job.waiting)]
+        for job, _ in sorted(waiting, key=lambda each: self.queue.rank(*each)):
+            yield from filter(None, (self._place_late(job, pod) for pod in self.ledger.pending(job) if pod in late))
 
     def _turn(self, job: Gang, tasks: deque[Pod]) -> Iterator[R]:
         """Takes from `tasks`, and leaves some only if the job is ready and may have another turn."""
         tried: list[tuple[Decision, R | None]] = []
-        is_ready, record = False, job.record()
+        ledger, is_ready, rejected = self.ledger, False, dict[str, Frozen[bool]]()
         while tasks and not is_ready:
-            decision, was_searched = self._try(job, record, tasks.popleft())
-            tried.append((decision, self._record(decision)))
+            pod = tasks.popleft()
+            role, remembers = self.jobs.role[pod], any(self.queue.values("remembers", pod=pod))
+            self.placer.world.placements.set_in_cycle("rejected", rejected.get(role, EMPTY) if remembers else EMPTY)
+            decision, was_searched = self._try(job, pod)
+            tried.append((decision, ledger.record(decision)))
             if decision.node is not None:
-                self.placer.commit(decision)
-                self._count(job, decision, 1)
+                ledger.commit(decision)
+                is_ready = ledger.is_ready(job)
+                if remembers:
+                    rejected[role] = Frozen(rejected.get(role, EMPTY), **self._rejecting(decision))
             elif was_searched:
-                job.failed_roles.add(self.jobs.role[decision.pod])
-            record = job.record()
-            if decision.node is not None:
-                is_ready = self.gang.answer("ready", record) is not False
-            elif was_searched and self.gang.answer("goes_on", record) is False:
-                break
-        if is_ready or self.gang.answer("ready", record) is not False:
+                job.failed_roles.add(role)
+                if self.gang.answer("goes_on", job.record()) is False:
+                    break
+        self.placer.world.placements.set_in_cycle("rejected", EMPTY)
+        if is_ready or ledger.is_ready(job):
             yield from filter(None, (result for _, result in tried))
         else:
-            yield from self._hold_or_undo(job, record, tried, tasks)
+            yield from self._hold_or_undo(job, tried, tasks)
+
+    def _rejecting(self, decision: Decision) -> dict[str, bool]:
+        """The nodes that were examined, and rejected the pod."""
+        nodes, visited = self.placer.world.nodes, decision.walk.visited
+        rows = np.arange(len(nodes)) if visited is None else visited
+        return {nodes[row].name: True for row in rows[~decision.feasible[rows]].tolist()}
 
     def _place_late(self, job: Gang, pod: Pod) -> R | None:
         """Nothing is undone for such a pod, but it binds only if its job is ready."""
         job.failed_roles.clear()
-        decision, _ = self._try(job, job.record(), pod)
+        decision, _ = self._try(job, pod)
         if decision.node is not None:
-            self._count(job, decision, 1)
-            if self.gang.answer("ready", record := job.record()) is False:
-                decision.cause = self._unready(record)
+            self.ledger.count(decision, 1)
+            if not self.ledger.is_ready(job):
+                decision.cause = self.ledger.unready(job)
                 decision.outcome = "pipeline" if decision.outcome == "pipeline" else "hold"
-        result = self._record(decision)
+        result = self.ledger.record(decision)
         self.placer.commit(decision)
         return result
 
-    def _hold_or_undo(
-        self, job: Gang, record: Record, tried: list[tuple[Decision, R | None]], untried: deque[Pod]
-    ) -> Iterator[R]:
-        holds, reason = self.gang.answer("holds", record), self._unready(record)
+    def _hold_or_undo(self, job: Gang, tried: list[tuple[Decision, R | None]], untried: deque[Pod]) -> Iterator[R]:
+        holds, reason = self.ledger.keeps_room(job), self.ledger.unready(job)
         failed = next((decision for decision, _ in tried if decision.node is None), None)
         cause = reason
         if failed and not holds:
             cause += "; " + (failed.cause or self.jobs.blocks.text("no_node", pod=failed.pod, subject=failed.message))
         for decision, result in reversed(tried):
             if decision.node is not None and not holds:
-                self.placer.undo(decision)
-                self._count(job, decision, -1)
+                self.ledger.undo(decision)
             if result is None:
                 continue
             if decision.node is None:
@@ -144,40 +184,18 @@ class GangCycle(Generic[R]):
         yield from self._refuse(list(untried), cause, reason)
         untried.clear()
 
-    def _try(self, job: Gang, record: Record, pod: Pod) -> tuple[Decision, bool]:
+    def _try(self, job: Gang, pod: Pod) -> tuple[Decision, bool]:
         """The decision, and whether nodes were searched for it."""
-        turn = Turn(pod, job, self.jobs.role[pod], record)
+        turn = Turn(pod, job, self.jobs.role[pod], job.record())
         for blocks in self.blocks:
             if turn.refusal is None:
                 blocks.run(turn)
         refusal = turn.refusal
-        decision = self.placer.decide(pod) if refusal is None else self._refused(pod, refusal)
-        if job.is_assumed:
-            decision.notes = [*decision.notes, _ASSUMED]
-        for what in job.unevaluated:
-            decision.notes = [*decision.notes, Note("not_evaluated", f"the {what} of the pod's PodGroup")]
-        return decision, refusal is None
-
-    def _refused(self, pod: Pod, cause: str, reason: str | None = None) -> Decision:
-        return self.placer.refuse(
-            pod, cause, reason or cause, pod in self.asked and self.recorder.is_detailed(pod, failed=True)
-        )
+        return self.placer.decide(pod) if refusal is None else self.ledger.refused(pod, refusal), refusal is None
 
     def _refuse(self, pods: Sequence[Pod], cause: str, reason: str | None = None) -> Iterator[R]:
-        return filter(None, (self._record(self._refused(pod, cause, reason)) for pod in pods if pod in self.asked))
-
-    def _record(self, decision: Decision) -> R | None:
-        return (
-            self.recorder.record(self.placer.scheduler(decision.pod), decision) if decision.pod in self.asked else None
-        )
-
-    def _count(self, job: Gang, decision: Decision, sign: int) -> None:
-        role = self.jobs.role[decision.pod]
-        job.count(decision.pod, role, "pending", -sign)
-        job.count(decision.pod, role, "pipelined" if decision.outcome == "pipeline" else "placed", sign)
+        ledger = self.ledger
+        return filter(None, (ledger.record(ledger.refused(pod, cause, reason)) for pod in pods if pod in ledger.asked))
 
     def _ticket(self, job: Gang, tasks: deque[Pod]) -> tuple[Any, int, Gang, deque[Pod]]:
-        return self.queue.key("jobs_by", job=job.record()), next(self._arrivals), job, tasks
-
-    def _unready(self, job: Record) -> str:
-        return expect_text(self.gang.answer("reason", job)) or self.jobs.blocks.text("not_ready", job=job)
+        return self.queue.job_key(job), next(self._arrivals), job, tasks

@@ -1,14 +1,16 @@
 """Sorts a world's pods into jobs, and the jobs into queues."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ...cluster.kinds.classes import PRIORITY_CLASSES
 from ...cluster.kinds.volcano import POD_GROUPS, QUEUES
 from ...cluster.model import Key, Pod, PodGroup, Queue
+from ...core.frozen import Frozen
 from ..blocks.common.turn import Gang, QueueState, add_requests
 from ..blocks.jobs import JobsBlocks
+from ..blocks.queue import QueueBlocks
 from ..world.placements import NOWHERE
 
 Groups = Mapping[Key, PodGroup]
@@ -24,12 +26,14 @@ class Jobs:
         self,
         blocks: JobsBlocks,
         pods: Sequence[Pod],
-        roles_of: Callable[[list[Pod]], list[str]],
+        queue_blocks: QueueBlocks,
         groups: Groups | None = None,
     ) -> None:
         self.blocks, world = blocks, blocks.world
         self.snapshot = snapshot = world.objects
-        self.queues: dict[str, QueueState] = {}
+        self.queues = {name: QueueState(queue) for name, queue in QUEUES.by_name(snapshot).items()}
+        self._queue_blocks = queue_blocks
+        queue_blocks.link(self.queues, self.queues.values())
         self._default_queue = self.blocks.text("default_queue")
         known = POD_GROUPS.of(snapshot) if groups is None else groups
         self._grouped = {key: self._job(group, self._priority(group)) for key, group in known.items()}
@@ -42,9 +46,10 @@ class Jobs:
         members = [*pods, *(pod for pod in others if pod.node_name or pod.phase == "Succeeded" or not pod.unread)]
         self.of_pod = {pod: self._of_group(pod) or self._alone(pod) for pod in members}
         self.all = list(dict.fromkeys([*self._grouped.values(), *self.of_pod.values()]))
-        self.role = dict(zip(members, roles_of(members), strict=True))
+        self.role = dict(zip(members, queue_blocks.roles(members), strict=True))
         for pod, job in self.of_pod.items():
             job.size += 1
+            job.gated += (pod,) if pod.gates else ()
             if pod.phase == "Succeeded":
                 job.count(pod, self.role[pod], "placed")
             elif pod in asked or not (pod.terminating or pod.phase == "Unknown"):
@@ -52,10 +57,11 @@ class Jobs:
                     not pod.node_name and world.placements.node_of[world.row_of(pod)] == NOWHERE
                 )
                 job.count(pod, self.role[pod], "pending" if is_pending else "placed")
-                if is_pending:
-                    job.waiting.append(pod)
-                if job.queue:
-                    add_requests(job.queue.requested, pod, 1)
+                (job.waiting if is_pending else job.bound).append(pod)
+                for queue in job.queue.levels if job.queue else ():
+                    add_requests(queue.requested, pod, 1)
+        for queue in self.queues.values():
+            queue.allocated_at_start = Frozen(queue.allocated)
 
     def _of_group(self, pod: Pod) -> Gang | None:
         return self._grouped.get((pod.namespace, self._group_names.get(pod, "")))
@@ -70,9 +76,11 @@ class Jobs:
 
     def _job(self, group: PodGroup, priority: int) -> Gang:
         known, name = QUEUES.by_name(self.snapshot), group.queue
-        if name not in self.queues and (name in known or name == self._default_queue or not known):
-            self.queues[name] = QueueState(known.get(name) or Queue(name))
-        queue = self.queues.get(name)
+        if name not in self.queues and (name == self._default_queue or not known):
+            self.queues[name] = QueueState(Queue(name))
+            self._queue_blocks.link(self.queues, [self.queues[name]])
+        if queue := self.queues.get(name):
+            queue.job_count += 1
         return Gang(
             group, priority, queue, group.phase, refusal=None if queue else self.blocks.text("no_queue", subject=name)
         )

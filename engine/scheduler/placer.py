@@ -134,7 +134,7 @@ class Placer:
         if scheduler.assumes and (values := scheduler.assumes.values(decision, decision.node)):
             world.assumptions.add(decision.pod.key, values)
         world.nominations.pop(row, None)
-        world.placements.place(row, decision.node, decision.outcome == "pipeline")
+        world.placements.place(row, decision.node, decision.waits)
         if scheduler.policy not in self._cautions:
             self._cautions[scheduler.policy] = Cautions(scheduler.policy, self.use_filters)
         self._cautions[scheduler.policy].watch(scheduler, decision, decision.node)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Generic
 
 from ...cluster.kinds.pod_groups import group_of, is_known, placed_alone
 from ...cluster.model import Key, Pod
@@ -13,6 +14,7 @@ from ..blocks.common.decision import Decision
 from ..blocks.common.protocol import Setup
 from ..evaluator.program import Program
 from ..results import Note
+from .cycle import Scheduler
 from .gang_cycle import GangCycle
 from .placer import Placer, R, Recorder
 
@@ -52,11 +54,19 @@ class PodGroups:
             program = Program(placer.world, simplifier_of(policy))
             self._setups[policy] = Setup(policy, program, seed=placer.seed).load("queue")
         group = group_of(placer.world.objects, *key)
-        yield from _Cycle(placer, members, recorder, self._setups[policy], {key: group} if group else {}).run()
+        yield from GangCycle(
+            placer, members, _InGroup(recorder), self._setups[policy], {key: group} if group else {}
+        ).run()
 
 
-class _Cycle(GangCycle[R]):
-    def _record(self, decision: Decision) -> R | None:
+class _InGroup(Generic[R]):
+    def __init__(self, recorder: Recorder[R]) -> None:
+        self._recorder = recorder
+
+    def is_detailed(self, pod: Pod, failed: bool) -> bool:
+        return self._recorder.is_detailed(pod, failed)
+
+    def record(self, scheduler: Scheduler, decision: Decision) -> R:
         decision.notes = [note for note in decision.notes if note not in _ALONE]
         decision.notes += [_PREEMPTING] * (decision.outcome == "preempt")
-        return super()._record(decision)
+        return self._recorder.record(scheduler, decision)

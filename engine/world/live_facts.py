@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...cluster.facts import Assumed, DeviceList, Placed, PodCount, PodList, PodSum, Remainder
+from ...cluster.facts import Assumed, DeviceList, InCycle, Placed, PodCount, PodList, PodSum, Remainder
 from ...cluster.kinds.devices.slices import DEVICE
 from ...cluster.kinds.placement import SUMS, amounts_of
 from ...core.frozen import Frozen
@@ -97,6 +97,10 @@ def _pooled(pool: _LivePool) -> LiveFact:
     return _live(pool.world, lambda rows: Column(rows, pool=pool))
 
 
+def _of_cluster(world: Rows, current: Callable[[], Single]) -> LiveFact:
+    return LiveFact(lambda _: current(), lambda rows: Column(rows * 0, pool=Pool([current()], world.tables)))
+
+
 def live_fact(
     world: Rows, name: str, placed: Placed, node_fact: NodeFacts, devices: Callable[[], Devices], assumed: Assumptions
 ) -> LiveFact:
@@ -113,8 +117,8 @@ def live_fact(
             type = List(DEVICE)
             return _live(world, lambda rows: column_of([*map(devices().of_node, rows.tolist())], type, world.tables))
         case Assumed():
-            return LiveFact(
-                lambda _: assumed.current(), lambda rows: Column(rows * 0, pool=Pool([assumed.current()], world.tables))
-            )
+            return _of_cluster(world, assumed.current)
+        case InCycle():
+            return _of_cluster(world, lambda: placements.cycle)
         case Remainder():
             return _pooled(_RemainderByNode(world, placed, node_fact(placed.of)))

@@ -9,6 +9,7 @@ import numpy as np
 from ...cluster.kinds.placement import SUMS, amounts_of
 from ...cluster.model import Pod
 from ...core.diagnostics import fail
+from ...core.frozen import EMPTY, Frozen, Record
 from ...core.quantities import INT64_MAX
 from ...dsl.terms.types import AMOUNT, RESOURCES
 from ..columns.column import NO_ROWS, Array, Column, column_of, magnitude
@@ -23,6 +24,7 @@ class Placements:
         self.node_of = node_of
         self.incoming: Array | None = None  # a mask, once such pods no longer have the last rows
         self.version = 0
+        self.cycle: Record = Frozen(evicted=EMPTY, rejected=EMPTY, buckets=EMPTY)
         self.on_move: Callable[[Iterable[int]], None] | None = None  # told which nodes have changed, but for trials
         self.last_placed = -1, NOWHERE, NOWHERE  # the version that it made, the pod and its node
         placed = np.flatnonzero(node_of != NOWHERE)
@@ -55,6 +57,12 @@ class Placements:
         self.version += 1
         self._stamps[nodes] = self.version
         self._changed.clear()
+
+    def set_in_cycle(self, name: str, value: Record) -> None:
+        """Changes a field of `cluster.cycle`."""
+        if value != self.cycle[name]:
+            self.cycle = Frozen(self.cycle, **{name: value})
+            self.touch(NO_ROWS)
 
     def touch_pod(self, pod: int) -> None:
         """One of its facts has changed."""

@@ -87,6 +87,7 @@ class Decision(Struct):
     broken: dict[int, tuple[Rule, Fault]] = field(default_factory=dict)  # nodes on which scoring failed
     outcome: str = "unschedulable"
     node: int | None = None
+    is_pipelined: bool = False  # whatever the outcome
     # The rest is for a pod that no node takes as it stands.
     final: Array | None = None  # the nodes whose rejection no eviction can lift; None unless the failure stages ran
     refusal: Finding | None = None  # of a filter that judges the pod alone
@@ -99,6 +100,11 @@ class Decision(Struct):
     @property
     def chance(self) -> int:
         return expect(self.variables["chance"], int)
+
+    @property
+    def waits(self) -> bool:
+        """For room that is still to be freed."""
+        return self.is_pipelined or self.outcome == "pipeline"
 
     @property
     def is_sampled(self) -> bool:

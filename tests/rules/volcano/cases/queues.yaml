@@ -99,5 +99,5 @@ what is not modelled is named:
   nodes: *one
   pods: {p: {cpu: 1}}
   plugins: [deviceshare]
-  actions: allocate, preempt, reclaim
-  shows: ["not evaluated: the action preempt", the action reclaim, the plugin deviceshare]
+  actions: allocate, shuffle, gangreclaim
+  shows: ["not evaluated: the action shuffle", the action gangreclaim, the plugin deviceshare]
