@@ -328,6 +328,15 @@ class Written:
         return Written, ()
 
 
+class Dependency(NamedTuple):
+    """The `dependsOn` of a task of a Volcano Job."""
+
+    task: str
+    pods: tuple[str, ...]  # by name
+    awaited: tuple[tuple[str, int, tuple[str, ...]], ...]  # each task, how many of its pods must be Ready, and those
+    is_any: bool  # one of them will do
+
+
 @dataclass(frozen=True)
 class Workload:
     """A manifest, or a pod named in the snapshot, and the pods that it asks to have placed."""
@@ -342,6 +351,7 @@ class Workload:
     unevaluated: tuple[str, ...] = ()
     is_open_ended: bool = False  # it has more pods than can fit, and asks how many do
     written: Written = field(default=Written(), compare=False, repr=False)
+    dependencies: tuple[Dependency, ...] = ()
 
 
 class Table(dict[Key, V]):

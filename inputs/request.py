@@ -26,6 +26,7 @@ from ..engine.controllers.forecast import Forecaster
 from ..engine.controllers.play import Change
 from ..engine.scheduler.placer import Placer
 from .managed import give_gke_scheduler
+from .podless import stand_ins
 from .profiles import Profiles, asked_version, default_profiles, opened
 from .project import find_project
 
@@ -77,6 +78,7 @@ class Inputs:
     warnings: list[Diagnostic] = field(default_factory=list)
     is_policy_assumed: bool = False  # nobody named one, so each pod's `schedulerName` picked it
     manifests: Manifests = Options.manifests
+    takes_pending: bool = False  # the workloads are what waits in the cluster
 
     @property
     def pods(self) -> list[Pod]:
@@ -217,10 +219,13 @@ def assemble(
     is_assumed = profiles is None
     if is_assumed:
         give_gke_scheduler((pod for workload in workloads if workload.written.name for pod in workload.pods), snapshot)
-    profiles = profiles or default_profiles([pod for each in workloads for pod in each.pods], settings, snapshot)
+    takes_pending = takes_pending and not arguments
+    if profiles is None:
+        pods = [pod for each in workloads for pod in each.pods] + (stand_ins(snapshot) if takes_pending else [])
+        profiles = default_profiles(pods, settings, snapshot)
     mismatches = profiles.mismatches(pod for workload in workloads for pod in workload.pods)
     warnings = [*profiles.warnings, *profiles.version.warnings(), *mismatches, *cluster_warnings(snapshot), *warnings]
-    return Inputs(snapshot, workloads, profiles, now, seed, is_sample, warnings, is_assumed, manifests)
+    return Inputs(snapshot, workloads, profiles, now, seed, is_sample, warnings, is_assumed, manifests, takes_pending)
 
 
 def at_version(snapshot: Snapshot, version: KubeVersion) -> Snapshot:

@@ -1,6 +1,6 @@
 """Writes `cluster/sources/field_names.json`: the name of every field that a workload may have.
 
-    python maintenance/field_names.py --crd batch.volcano.sh_jobs.yaml 1.31.json 1.32.json ...
+    python maintenance/field_names.py --crd batch.volcano.sh_jobs.yaml --crd batch.volcano.sh_cronjobs.yaml 1.*.json
 
 Each JSON file is one Kubernetes version's OpenAPI, such as `kubectl get --raw /openapi/v2` prints, named after its
 version. A field counts if any version has it. docs/architecture.md says where the files come from.
@@ -18,7 +18,9 @@ from schedpolicy.cluster.kinds.registry import KINDS
 
 Schema = dict[str, Any]
 
-CREDIT = "Derived from the OpenAPI of Kubernetes and the Job CRD of Volcano, by their authors, under Apache-2.0"
+CREDIT = (
+    "Derived from the OpenAPI of Kubernetes and the Job and CronJob CRDs of Volcano, by their authors, under Apache-2.0"
+)
 # A CRD copies out the built-in types of the one version that it was made with.
 BUILT_IN = {"metadata": "ObjectMeta", "template": "PodTemplateSpec", "volumeClaim": "PersistentVolumeClaimSpec"}
 WANTED = {(kind.group, kind.name) for kind in KINDS if kind.is_workload}

@@ -20,6 +20,7 @@ from ..wire import (
     Int64,
     IntOrPercent,
     LabelSelector,
+    Metadata,
     Object,
     Part,
     PodTemplate,
@@ -171,6 +172,7 @@ class Job(Object, frozen=True):
 
 
 class JobTemplate(Part, frozen=True):
+    metadata: Metadata = Metadata()
     spec: JobSpec = JobSpec()
 
 

@@ -63,6 +63,8 @@ class WrittenGroup(model.PodGroup, frozen=True):
     """A group that comes from a PodGroup or a Job, which may ask for more than is modelled."""
 
     unevaluated: tuple[str, ...] = ()
+    owner: tuple[str, str] | None = None  # its controller's kind and name
+    is_planned: bool = False  # a controller would make it
 
 
 def unevaluated_parts(has_topology: bool, has_sub_groups: bool) -> tuple[str, ...]:
@@ -82,6 +84,7 @@ def _pod_group(written: PodGroup) -> model.PodGroup:
     spec = written.spec
     return WrittenGroup(
         *identity(written),
+        owner=next(((one.kind, one.name) for one in written.metadata.owner_references if one.controller), None),
         queue=spec.queue or DEFAULT_QUEUE,
         min_member=spec.min_member,
         role_minimums=Frozen(spec.min_task_member),

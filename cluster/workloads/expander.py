@@ -17,15 +17,17 @@ from ..kinds import controllers, volcano
 from ..kinds.pod_builder import PodBuilder
 from ..kinds.schedulers import volcano_jobs
 from ..kinds.volumes.claims import planned_claim
-from ..model import Controller, Key, Pod, Snapshot, Workload
+from ..model import Controller, Key, Pod, Refusal, Snapshot, Workload
 from ..store import MOST_WARNINGS, FieldError, Found, KeyPath, identity
 from . import daemon_set
 from .applying import Planner, controllers_of
 from .manifests import AS_WRITTEN, Manifests
 from .owners import GENERATION_LABEL
+from .pod_groups import give_groups, group_name, submitted
 
 MOST_REPLICAS = 500_000  # of all workloads together
 _TEMPLATE: KeyPath = ("spec", "template")
+_SUSPENDED = "whether {} is resumed: it is suspended, and makes no pods until then"
 
 
 class _Replica(NamedTuple):
@@ -47,18 +49,23 @@ class Expander:
         self._taken = reserved  # the namespace and name of each pod that an invented name must avoid
         self._replicas_left = MOST_REPLICAS
 
-    def workload(self, found: Found[wire.Pod | controllers.Controller | volcano_jobs.Job]) -> Workload:
+    def workload(self, found: Found[Any]) -> Workload:
+        try:
+            workload = self._expanded(found)
+        except FieldError as fault:
+            raise found.error(fault) from None
+        self.made[volcano.POD_GROUPS.name] |= give_groups(workload.pods, _inherited(found.body), self._snapshot)
+        return workload
+
+    def _expanded(self, found: Found[Any]) -> Workload:
         body = found.body
+        if isinstance(body, controllers.Lasting):
+            return self._lasting(body, found)
+        if isinstance(body, volcano_jobs.Job | volcano_jobs.CronJob):
+            return self._volcano_job(body, found)
         if isinstance(body, wire.Pod):
             self._check_containers(body.spec, found, ())
-            pods = [self._builder.build(body, found)]
-        else:
-            try:
-                if isinstance(body, controllers.Lasting):
-                    return self._lasting(body, found)
-                pods = self._tasks(body, found) if isinstance(body, volcano_jobs.Job) else self._job(body, found)
-            except FieldError as fault:
-                raise found.error(fault) from None
+        pods = [self._builder.build(body, found)] if isinstance(body, wire.Pod) else self._job(body, found)
         self._builder.finish(pods)
         return Workload(type(body).__name__, *identity(body), pods)
 
@@ -110,7 +117,7 @@ class Expander:
         if body.spec.scheduling:
             _mark(pods, "the Job's `scheduling`: each pod was placed alone")
         if is_suspended or wire.is_on(body.spec.suspend):
-            _mark(pods, f"whether {name} is resumed: it is suspended, and makes no pods until then")
+            _mark(pods, _SUSPENDED.format(name))
         if not pods:
             self._warn_of_no_pods(body, found, within)
         return pods
@@ -133,28 +140,31 @@ class Expander:
             pods.append(self._builder.build(wire.Pod(metadata=metadata, spec=replica.spec), found, within + _TEMPLATE))
         return pods
 
-    def _tasks(self, job: volcano_jobs.Job, found: Found[object]) -> list[Pod]:
-        by_task = []
+    def _volcano_job(self, body: volcano_jobs.Job | volcano_jobs.CronJob, found: Found[object]) -> Workload:
+        job, is_cron = volcano_jobs.defaulted(body), isinstance(body, volcano_jobs.CronJob)
+        within: KeyPath = ("spec", "jobTemplate") if is_cron else ()
         for index, task in enumerate(job.spec.tasks):
-            within = ("spec", "tasks", index)
-            self._spend(task.replicas, (*within, "replicas"))
-            self._check_containers(task.template.spec, found, (*within, "template"))
-            by_task.append(
-                [self._builder.build(pod, found, (*within, "template")) for pod in volcano_jobs.task_pods(job, index)]
-            )
-            if task.depends_on:
-                _mark(by_task[-1], "a task's `dependsOn`: all tasks were placed at once")
+            self._spend(task.replicas, (*within, "spec", "tasks", index, "replicas"))
+        name, pods = group_name(job, self._snapshot, is_cron), []
+        for index, task in enumerate(job.spec.tasks):
+            path = (*within, "spec", "tasks", index, "template")
+            self._check_containers(task.template.spec, found, path)
+            pods += (own := [self._builder.build(pod, found, path) for pod in volcano_jobs.task_pods(job, task, name)])
             if task.topology_policy not in ("", "none"):
-                _mark(by_task[-1], "a task's `topologyPolicy`, which is about NUMA nodes")
-            if job.spec.volumes:
-                _mark(by_task[-1], "the claims under the Job's `volumes`")
-        self.made[volcano.POD_GROUPS.name][identity(job)] = volcano_jobs.job_group(job, by_task)
-        if not any(by_task):
-            message = f"`{job.metadata.name}` has no pods to place"
-            self._warn(
-                found, FieldError(("spec", "tasks"), "no-replicas", message, "give a task `replicas`", at_key=True)
-            )
-        return [pod for pods in by_task for pod in pods]
+                _mark(own, "a task's `topologyPolicy`, which is about NUMA nodes")
+        self.made[volcano.POD_GROUPS.name][identity(job)[0], name] = submitted(job, name, pods, self._snapshot)
+        uses, fault = volcano_jobs.claim_uses(job, within), next(volcano_jobs.faults(job, self._snapshot), None)
+        for pod in pods:
+            pod.claim_uses += uses
+            pod.refusal = Refusal("Validation", f"Volcano refuses the Job: {fault}.") if fault else pod.refusal
+        if isinstance(body, volcano_jobs.CronJob) and wire.is_on(body.spec.suspend):
+            _mark(pods, _SUSPENDED.format(job.metadata.name))
+        if not pods:
+            message, path = f"`{job.metadata.name}` has no pods to place", (*within, "spec", "tasks")
+            self._warn(found, FieldError(path, "no-replicas", message, "give a task `replicas`", at_key=True))
+        self._builder.finish(pods)
+        dependencies = () if fault else volcano_jobs.dependencies(job)
+        return Workload(type(body).__name__, *identity(body), pods, dependencies=dependencies)
 
     def _daemons(self, template: wire.PodTemplate, revision: str, found: Found[object]) -> list[_Replica]:
         spec = daemon_set.with_daemon_tolerations(template.spec)
@@ -201,6 +211,14 @@ class Expander:
     def _warn(self, found: Found[object], fault: FieldError) -> None:
         if len(self._snapshot.warnings) < MOST_WARNINGS:
             self._snapshot.warnings.append(found.diagnostic(fault))
+
+
+def _inherited(body: wire.Object) -> wire.TextMap:
+    """The annotations of its pods' owner, if Volcano looks at that kind. A Deployment's go to its ReplicaSets."""
+    if isinstance(body, controllers.CronJob):
+        return body.spec.job_template.metadata.annotations
+    is_read = isinstance(body, controllers.Controller) and not isinstance(body, controllers.ReplicationController)
+    return body.metadata.annotations if is_read else {}
 
 
 def _mark(pods: list[Pod], unevaluated: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..kinds.controllers import REPLICA_SETS, REVISION_HASH, REVISIONS, TEMPLATE_HASH
+from ..kinds.volcano import WrittenGroup
 from ..model import GROUP_ANNOTATION, Controller, Pod, Snapshot, Table
 
 WorkloadKey = tuple[str, str, str]  # a kind, a namespace and a name
@@ -35,6 +36,8 @@ def lineage(snapshot: Snapshot, key: WorkloadKey, revision: str = "") -> list[Wo
     (kind, namespace, name), known = key, snapshot.table(key[0]).get(key[1:])
     if isinstance(known, Controller) and known.owner and kind in ("ReplicaSet", "Job"):
         return [key, (known.owner_kind, namespace, known.owner)]
+    if isinstance(known, WrittenGroup) and known.owner and known.owner[0] != "Pod":
+        return [key, *lineage(snapshot, (known.owner[0], namespace, known.owner[1]))]
     if kind == "ReplicaSet" and name.endswith(suffix := f"-{revision}"):
         return [key, ("Deployment", namespace, name.removesuffix(suffix))]
     if kind == "Job" and not known and (scheduled := _SCHEDULED.fullmatch(name)):

@@ -11,12 +11,14 @@ from ...cluster.model import Pod, Snapshot, Workload
 from ...cluster.sources.reader import read_objects
 from ...cluster.workloads.manifests import Manifests
 from ...cluster.workloads.owners import WorkloadKey
-from ...cluster.workloads.shortfalls import Shortfalls
+from ...cluster.workloads.shortfalls import Shortfall, Shortfalls
 from ...core.diagnostics import fail
 from ...core.files import STDIN, nearest_file
 from ...engine.controllers.results import Ending
 from ...engine.results import Explanation, Note
 from ...engine.scheduler.placer import Placer
+from ...engine.scheduler.podless_groups import podless
+from ...inputs.podless import Podless, podless_in
 from ...inputs.profiles import Profiles, default_profiles, known_schedulers
 from ...inputs.request import (
     Inputs,
@@ -96,6 +98,9 @@ class Question:
             result.lint += findings_about([Workload(*key, [pod]) for key, pod in models.items()], self.snapshot)
         if self._groups:
             result.notes += [Note("not_evaluated", what) for what in self._shortfalls.unevaluated()]
+        if self._groups and (asked.is_overview or not all(each.pods for each in self._groups)):
+            result.notes = list(dict.fromkeys(result.notes + self._podless.notes))
+            inputs.warnings = list(dict.fromkeys(inputs.warnings + self._podless.warnings))
         return inputs, result
 
     def _place(self, judged: list[Pod], idle: list[Subject]) -> tuple[Inputs, Explanations]:
@@ -150,7 +155,7 @@ class Question:
                 rows.add([pod], "unstarted", holdups.unstarted(pod, foreseen.get(pod, ())), is_alone=True)
             elif silence := holdups.silence(pod):
                 rows.add([pod], "untried", silence, is_alone=True)
-        for lacking in self._shortfalls.found if self._groups else ():
+        for lacking in self._lacking if self._groups else ():
             if any(each.has(lacking) for each in self._groups):
                 rows.add_uncreated(lacking)
 
@@ -168,6 +173,18 @@ class Question:
     def _shortfalls(self) -> Shortfalls:
         return Shortfalls(self.snapshot)
 
+    @cached_property
+    def _podless(self) -> Podless:
+        snapshot = self.snapshot
+        if self._add_nodes and podless(snapshot):
+            scenario = Scenario(add_nodes=self._add_nodes)
+            snapshot = stage(self._assembled([], self.profiles), scenario, self._serves).inputs.snapshot
+        return podless_in(snapshot, self.profiles, self.settings, self.now)
+
+    @cached_property
+    def _lacking(self) -> list[Shortfall]:
+        return self._shortfalls.found + self._podless.found
+
     def _serves(self, pod: Pod) -> bool:
         return self.profiles.serves(pod) if self.profiles else pod.scheduler_name in self._schedulers
 
@@ -177,7 +194,7 @@ class Question:
 
     def _is_idle(self, subject: Subject) -> bool:
         has_waiting = any(is_unbound(pod) or is_unstarted(pod) for pod in subject.pods)
-        return not has_waiting and not any(map(subject.has, self._shortfalls.found))
+        return not has_waiting and not any(map(subject.has, self._lacking))
 
     def _fit_to_show(self, subject: Subject) -> list[Pod]:
         return [pod for pod in subject.pods if self._serves(pod) and not (pod.terminating or pod.unread or pod.static)]

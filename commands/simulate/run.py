@@ -14,14 +14,18 @@ from ...engine.columns.column import Array
 from ...engine.controllers.disruption import Loss
 from ...engine.controllers.forecast import Forecast, Forecaster
 from ...engine.controllers.plane import Mirror
+from ...engine.controllers.results import WorkloadResult
 from ...engine.controllers.scheduling import Progress, quietly
 from ...engine.fixes.finder import Fixer
-from ...engine.results import Allocation, Explanation, Note, Outcome
+from ...engine.results import Allocation, Explanation, Note, Outcome, RootCause
 from ...engine.scheduler.cycle import Scheduler
 from ...engine.scheduler.explainer import in_full, outcome_of
+from ...engine.scheduler.podless_groups import REFUSED
 from ...engine.world.placements import NOWHERE
 from ...engine.world.world import World
+from ...inputs.podless import podless_in
 from ...inputs.request import Inputs
+from ...report.terminal import some
 from . import repack
 from .each_loss import without_each
 from .layout import Packing, layout_after
@@ -89,7 +93,31 @@ def run(
     first, outcome = in_order(staged, survey, inputs.seed, tally, progress, scenario)
     if explained is not None and first.explanation is None:
         raise fail("unknown-name", f"`{explained}` is not among the pods that this change places", help=_some_of(first))
+    if staged.inputs.takes_pending and not scenario.repack:
+        first = with_podless(first, staged.inputs)
     return first, packing_of(survey, [outcome, *(later for _, later in later_orders(staged, survey, progress))])
+
+
+def with_podless(result: Simulation, inputs: Inputs) -> Simulation:
+    """A job that is refused admission has no pending pod to show for it."""
+    podless = podless_in(inputs.snapshot, inputs.profiles, (), inputs.now)
+    stuck = [
+        WorkloadResult(f"{space}/{name}", kind, "none", "stuck", one.size, 0, 0, root_cause=RootCause(*one.cause))
+        for one in podless.found
+        for kind, space, name in one.owners[-1:]
+        if one.cause.rule == REFUSED
+    ]
+    notes = list(podless.notes)
+    if others := [f"{one.owners[-1][1]}/{one.owners[-1][2]}" for one in podless.found if one.cause.rule != REFUSED]:
+        notes.append(
+            Note("info", f"Nothing keeps out {some(others)}, whose pods are not created yet and were not placed.")
+        )
+    return replace(
+        result,
+        ending=replace(result.ending, workloads=[*result.ending.workloads, *stuck]),
+        summary=replace(result.summary, stuck=result.summary.stuck + len(stuck)),
+        notes=list(dict.fromkeys(result.notes + notes)),
+    )
 
 
 def later_orders(

@@ -74,6 +74,10 @@ class Owner:
     def uncreated(self) -> list[tuple[Pod, RootCause]]:
         return self.refused
 
+    def traced(self, cause: RootCause) -> RootCause:
+        """What it is stuck on, where its own ways lie behind this cause."""
+        return cause
+
     def delete(self, pods: Iterable[Pod]) -> bool:
         doomed = list(pods)
         for pod in doomed:

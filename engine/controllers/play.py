@@ -22,6 +22,7 @@ from .replica_set import ReplicaSet
 from .results import Ending, PendingBefore, WorkloadResult
 from .scheduling import Progress, Scheduling, quietly
 from .stateful_set import StatefulSet, ordinal_of
+from .volcano_job import VolcanoJob
 
 _CONTROLLERS: dict[str, Callable[[Plane, Identity, Workload], Owner]] = {
     "Deployment": Deployment,
@@ -66,7 +67,8 @@ class Play:
             self._let_rivals_in()
         for workload in self.change.workloads:
             self._apply(workload)
-        is_one_round = not self.disruptor and (self.change.as_new or not self.owners)
+        has_stages = any(each.dependencies for each in self.change.workloads)
+        is_one_round = not (self.disruptor or has_stages) and (self.change.as_new or not self.owners)
         if is_one_round:
             self._schedule(tells_failures=True)
         else:
@@ -92,6 +94,8 @@ class Play:
         made: Callable[[Plane, Identity, Workload], Owner] = Owner
         if workload.is_open_ended:
             made = Filler
+        elif workload.dependencies:
+            made = VolcanoJob
         elif workload.spec and not self.change.as_new:
             made = _CONTROLLERS[workload.kind]
         owner = self.owners[identity] = made(plane, identity, workload)
@@ -189,7 +193,7 @@ class Play:
             causes = (self.scheduling.causes.get((pod.namespace, pod.owner_name)) for pod in waiting)
             refusals = (cause for _, cause in owner.uncreated())
             found = next(filter(None, causes), None) or next(iter(owner.refused), (None, None))[1] or owner.held_by
-            result.root_cause = found or next(refusals, None) or self._last_resort(owner)
+            result.root_cause = owner.traced(found or next(refusals, None) or self._last_resort(owner))
             if any(each.undone_from for key in owner.keys if (each := self.scheduling.outcomes.get(key))):
                 result.root_cause = replace(
                     result.root_cause, text=f"Its pods bind only together. {result.root_cause.text}"

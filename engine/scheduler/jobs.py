@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...cluster.kinds.classes import PRIORITY_CLASSES
+from ...cluster.kinds.schedulers.volcano_groups import as_made, is_planned, owner_of, plain_group, scheduler_names
 from ...cluster.kinds.volcano import POD_GROUPS, QUEUES
 from ...cluster.model import Key, Pod, PodGroup, Queue
 from ...core.frozen import Frozen
@@ -17,7 +18,7 @@ Groups = Mapping[Key, PodGroup]
 
 
 class Jobs:
-    """Every job of a world. A pod to be placed that has no PodGroup is a job of its own.
+    """Every job of a world. A pod to be placed that has no PodGroup gets the one that Volcano would make.
 
     `groups` take the place of Volcano's, and no other is taken to exist.
     """
@@ -36,11 +37,14 @@ class Jobs:
         queue_blocks.link(self.queues, self.queues.values())
         self._default_queue = self.blocks.text("default_queue")
         known = POD_GROUPS.of(snapshot) if groups is None else groups
-        self._grouped = {key: self._job(group, self._priority(group)) for key, group in known.items()}
-        self._lacks_groups = groups is None and not known
-        rows = np.arange(len(world.pods)) if self._grouped else np.array([world.row_of(pod) for pod in pods])
+        self._lacks_groups = groups is None and all(map(is_planned, known.values()))
+        rows = np.arange(len(world.pods)) if known else np.array([world.row_of(pod) for pod in pods])
         self._group_names = blocks.groups(rows, snapshot.succeeded if known and groups is None else [])
         asked = set(pods)
+        made = as_made(known, self._group_names, lambda pod: pod not in asked and bool(pod.node_name))
+        self._grouped = {key: self._job(group, self._priority(group)) for key, group in made.items()}
+        self._volcano = scheduler_names(snapshot.coverage) if groups is None else []
+        self._by_owner: dict[tuple[str, Key], Gang] = {}
         others = [pod for pod in self._group_names if pod not in asked and self._of_group(pod)]
         # One that was set aside is not placed.
         members = [*pods, *(pod for pod in others if pod.node_name or pod.phase == "Succeeded" or not pod.unread)]
@@ -68,6 +72,10 @@ class Jobs:
 
     def _alone(self, pod: Pod) -> Gang:
         queue = self.blocks.text("queue", pod=pod)
+        if pod.scheduler_name in self._volcano and pod not in self._group_names:
+            if (key := (pod.namespace, owner_of(pod))) not in self._by_owner:
+                self._by_owner[key] = self._job(plain_group(pod, {}, queue), pod.priority)
+            return self._by_owner[key]
         job = self._job(PodGroup(pod.namespace, pod.name, queue, min_member=1, created_at=pod.created_at), pod.priority)
         if named := self._group_names.get(pod):
             job.is_assumed = self._lacks_groups

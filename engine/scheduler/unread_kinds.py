@@ -1,6 +1,6 @@
 """Which of the kinds that could not be read, and of the facts that were not saved, an answer needed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -8,7 +8,9 @@ from typing import Any
 from ...cluster.coverage import NOT_SAVED, Coverage, undumped_warning, unsaved_text, unsaved_warning
 from ...cluster.kinds.kind import Kind
 from ...cluster.kinds.registry import FACTS, LISTED
-from ...cluster.model import Pod, Snapshot
+from ...cluster.kinds.schedulers.volcano_groups import is_planned, scheduler_names
+from ...cluster.kinds.volcano import POD_GROUPS, QUEUES
+from ...cluster.model import GROUP_ANNOTATION, Pod, Snapshot
 from ...core.diagnostics import Diagnostic
 from ...dsl.blocks import block_kinds
 from ...dsl.environment import VARIABLES
@@ -47,6 +49,7 @@ class Needs:
         self._lacking = snapshot.coverage.unsaved.union(self._unread)
         self._undumped = frozenset(kind.name for kind in LISTED.values() if _is_undumped(kind, snapshot.coverage))
         self._needed: set[str] = set()
+        self._volcano = scheduler_names(snapshot.coverage)
         self._is_needed_here: dict[str, bool] = {}
         self._changed_world: World | None = None
 
@@ -57,11 +60,12 @@ class Needs:
     def add_decision(self, policy: Policy, pod: Pod, preemption: Preemption | None) -> Sequence[Note]:
         """Gives the notes for the decision, on what a saved snapshot is too old to hold."""
         self._needed |= _own_reads(policy, self._undumped)
+        undumped = self._undumped_jobs if pod.scheduler_name in self._volcano and policy.single("jobs") else ()
         if not (self._lacking or pod.unsaved):
-            return ()
+            return undumped
         by_block = _placing_reads(policy, self._lacking | pod.unsaved).items()
         reads = (read for block, reads in by_block for read in reads if self._was_read(block, read[0], preemption))
-        return [Note("not_evaluated", unsaved_text(name)) for name in sorted(self._add(reads, [pod]))]
+        return [*undumped, *(Note("not_evaluated", unsaved_text(name)) for name in sorted(self._add(reads, [pod])))]
 
     def add_rules(self, policy: Policy, is_run: Callable[[Rule], bool]) -> "Needs":
         return self._add_terms(policy, _terms(policy, filter(is_run, policy.rules)))
@@ -122,10 +126,24 @@ class Needs:
         return self._is_needed_here[kind]
 
     @cached_property
+    def _undumped_jobs(self) -> list[Note]:
+        return list(undumped_jobs(self._snapshot))
+
+    @cached_property
     def _has_rivals(self) -> bool:
         """Whether a default priority could move a pod before or after another."""
         has_nominees = any(pod.nominated_node for pod in self._snapshot.pods)
         return has_nominees or len({pod.declared_priority for pod in self._pods}) > 1
+
+
+def undumped_jobs(snapshot: Snapshot) -> Iterator[Note]:
+    """Volcano always has a Queue, and a PodGroup for each of its pods. Kinds that could not be read have a warning."""
+    told = snapshot.coverage.listed | snapshot.coverage.unread.keys()
+    if QUEUES.name not in told and not QUEUES.of(snapshot):
+        yield Note("not_evaluated", "the limits of queues, since the dump has no Queues")
+    lacks_groups = POD_GROUPS.name not in told and all(map(is_planned, POD_GROUPS.of(snapshot).values()))
+    if lacks_groups and any(pod.node_name and GROUP_ANNOTATION in pod.annotations for pod in snapshot.pods):
+        yield Note("not_evaluated", "what other jobs hold of each queue, since the dump has no PodGroups")
 
 
 def is_lending(rule: Rule) -> bool:

@@ -4,7 +4,7 @@ metadata: {name: large-1}
 spec:
   schedulerName: volcano
   containers:
-  - {name: main, image: app, resources: {requests: {cpu: "1", memory: 12Gi}}}
+  - {name: main, image: app, resources: {requests: {cpu: "1", memory: 11Gi}}}
 ---
 apiVersion: v1
 kind: Pod
@@ -12,4 +12,4 @@ metadata: {name: large-2}
 spec:
   schedulerName: volcano
   containers:
-  - {name: main, image: app, resources: {requests: {cpu: "1", memory: 12Gi}}}
+  - {name: main, image: app, resources: {requests: {cpu: "1", memory: 11Gi}}}

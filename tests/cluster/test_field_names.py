@@ -77,7 +77,8 @@ def test_every_field_of_a_pod_is_read_or_has_no_bearing():
 def test_valid_fields_pass(write, manifest):
     file = write(yaml.dump(manifest), "w.yaml")
     assert run("lint", file, "--strict").status == 0
-    assert run("explain", file, "-c", write(NODE), "--strict").status == 0
+    queue = {"apiVersion": "scheduling.volcano.sh/v1beta1", "kind": "Queue", "metadata": {"name": "default"}}
+    assert run("explain", file, "-c", write([NODE, queue]), "--strict").status == 0
 
 
 @pytest.mark.parametrize(
@@ -111,9 +112,7 @@ def test_a_slip_anywhere_is_named(place, manifest, key, advice):
         (pod(workloadRef={"name": "w", "podGroup": "g"}), "workloadRef"),
         (pod(schedulingGroup={"podGroupName": "g"}), "schedulingGroup"),
         (job(scheduling={"schedulingPolicy": {"gang": {"minCount": 2}}}), "scheduling"),
-        (volcano_job({"dependsOn": {"name": ["u"]}}), "dependsOn"),
         (volcano_job({"topologyPolicy": "restricted"}), "topologyPolicy"),
-        (volcano_job(volumes=[{"mountPath": "/d", "volumeClaimName": "c"}]), "volumes"),
     ],
 )
 @pytest.mark.parametrize("command", ["explain", "simulate"])
@@ -124,11 +123,6 @@ def test_a_valid_field_that_is_not_evaluated_is_named(write, command, manifest, 
     assert "not evaluated" in result.out + result.err
     assert f"`{key}`" in result.out + result.err
     assert run("lint", file, "--strict").status == 0
-
-
-def test_volcano_names_it_too(write):
-    file = write(volcano_job({"dependsOn": {"name": ["u"]}}), "w.json")
-    assert "`dependsOn`" in document("simulate", file, "-c", write(NODE), "-p", "volcano.default")["not_evaluated"][0]
 
 
 def test_so_is_that_of_a_pod_in_a_saved_snapshot(write):
@@ -155,9 +149,12 @@ def test_the_generator_joins_versions(write):
         return {"definitions": roots | {"v1.Spec": {"properties": {field: {"description": "words"}}}}}
 
     versions = [{"schema": {"openAPIV3Schema": {"properties": {"metadata": {}}}}}]
-    crd = write({"spec": {"group": "batch.volcano.sh", "names": {"kind": "Job"}, "versions": versions}})
+    specs = [
+        {"group": "batch.volcano.sh", "names": {"kind": kind}, "versions": versions} for kind in ("Job", "CronJob")
+    ]
+    crds = [f"--crd={write({'spec': spec})}" for spec in specs]
     files = write(version("old"), "1.1.json"), write(version("new"), "1.2.json")
-    subprocess.run([sys.executable, ROOT / "maintenance/field_names.py", "--crd", crd, "--to", "t", *files], check=True)
+    subprocess.run([sys.executable, ROOT / "maintenance/field_names.py", *crds, "--to", "t", *files], check=True)
     table = json.loads(Path("t").read_text())
     assert (table["versions"], table["kinds"].keys()) == (["1.1", "1.2"], field_names().kinds.keys())
     assert (table["types"]["Pod"], table["types"]["Spec"]) == ({"specs": "[]Spec"}, {"old": "", "new": ""})

@@ -51,6 +51,7 @@ def decisions(objects, pods, version="v1.37.1"):
 
 OTHER_REPLICA = pod("w2", workloadRef={"name": "w", "podGroup": "g", "podGroupReplicaKey": "1"})
 VOLCANOS = {"apiVersion": "scheduling.volcano.sh/v1beta1", "kind": "PodGroup", "metadata": {"name": "g"}}
+VOLCANOS |= {"status": {"phase": "Running"}}
 BIND, NO, HOLD = "bind", "unschedulable", "hold"
 
 

@@ -42,15 +42,10 @@ class CustomExpander(Expander):
     def _lenders(self) -> set[int]:
         return {id(one.found) for _, one in references(self._read, self._manifests.table)}
 
-    def workload(self, found: Found[Any]) -> Workload:
+    def _expanded(self, found: Found[Any]) -> Workload:
         body = found.body
         entry = isinstance(body, Other) and self._manifests.table.entry(body.kind, body.api_version)
-        if not entry:
-            return super().workload(found)
-        try:
-            return self._custom(found, entry)
-        except FieldError as fault:
-            raise found.error(fault) from None
+        return self._custom(found, entry) if entry else super()._expanded(found)
 
     def _custom(self, found: Found[Other], entry: Entry) -> Workload:
         body, root = found.body, Place(found.body.value)

@@ -18,6 +18,7 @@ a pipelined pod takes from future idle:
   says: {q: Insufficient memory}
   shows: ["waits for terminating pods: default/old"]
 a pipelined pod leaves idle alone:
+  plugins: []
   nodes: {a: {}}
   pods: {old: {at: a, cpu: 6, leaving: true}, p: {cpu: 4}, q: {cpu: 2}}
   outcomes: {p: pipeline a, q: bind a}
@@ -61,6 +62,7 @@ a full nominated node is passed over:
   pods: {big: {at: a, cpu: 8}, p: {cpu: 1, nominated: a}}
   outcomes: {p: bind b}
 a nomination holds no room:
+  plugins: []
   nodes: {a: {}}
   pods: {p: {cpu: 8, day: 1}, q: {cpu: 8, day: 2, nominated: a}}
   outcomes: {p: bind a, q: unschedulable}

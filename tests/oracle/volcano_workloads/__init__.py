@@ -1,0 +1,1 @@
+"""What Volcano's real controllers and webhooks make of workloads."""
