@@ -75,7 +75,7 @@ a report past it:
   is: &withdrawn {batch-cpu: null, batch-memory: null, mid-cpu: null, be-cpu-budget: null}
   says: [withdrawn, &unobserved "not_evaluated: n: the best-effort budget and evictions"]
 no report: {report: null, is: *withdrawn, says: [no NodeMetric has reported, *unobserved]}
-an empty report: {report: {usage: null}, is: *withdrawn, says: [holds no usage, *unobserved]}
+an empty report: {report: {usage: null}, is: *withdrawn, says: [stay as they are, *unobserved]}
 a node cannot enable what the cluster has not:
   slo: {colocation: {}}
   node: {annotations: {node.koordinator.sh/colocation-strategy: {enable: true}}}

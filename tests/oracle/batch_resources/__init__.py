@@ -1,0 +1,1 @@
+"""The batch and mid resources that the real koord-manager publishes."""
