@@ -27,8 +27,8 @@ USUAL = {
     ),
 }
 _PROGRAMS = {VOLCANO: ("vc-scheduler", "--scheduler-conf"), KOORDINATOR: ("koord-scheduler", "--config")}
-_SAMPLING = ("--percentage-nodes-to-find", "--minimum-feasible-nodes", "--minimum-percentage-nodes-to-find")
-_UNMODELLED = ("--node-selector", "--plugins-dir", "--default-queue")
+SAMPLING_FLAGS = ("--percentage-nodes-to-find", "--minimum-feasible-nodes", "--minimum-percentage-nodes-to-find")
+UNMODELLED_FLAGS = ("--node-selector", "--plugins-dir", "--default-queue")
 
 
 class _ConfigMap(Object, frozen=True):
@@ -120,12 +120,12 @@ def _run_by(json: msgspec.Raw | bytes) -> Iterator[Installation]:
 def _installed(product: str, pod: _Pod, container: _Container, words: list[str]) -> Installation:
     found = replace(USUAL[product], config_map="", key="")
     if product == VOLCANO:
-        numbers = ((flag, text) for flag in _SAMPLING for text in _values(words, flag)[-1:])
+        numbers = ((flag, text) for flag in SAMPLING_FLAGS for text in _values(words, flag)[-1:])
         found = replace(
             found,
             names=tuple(_values(words, "--scheduler-name")) or found.names,
             numbers=tuple((flag, int(text)) for flag, text in numbers if re.fullmatch("[0-9]{1,9}", text)),
-            unmodelled=tuple(flag for flag in _UNMODELLED if set(_values(words, flag)) - {"", "default"}),
+            unmodelled=tuple(flag for flag in UNMODELLED_FLAGS if set(_values(words, flag)) - {"", "default"}),
         )
     if not (paths := _values(words, _PROGRAMS[product][1])):
         return replace(found, config="") if product == VOLCANO else replace(found, unread=NOT_MOUNTED)

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...cluster.coverage import FORBIDDEN, NOT_MOUNTED, NOT_SAVED, Installation
+from ...cluster.sources.installations import SAMPLING_FLAGS, UNMODELLED_FLAGS
 from ...cluster.versions import KubeVersion
 from ...configs.importer import read_profiles
 from ...configs.kube.plugins import PLUGINS as KUBE_PLUGINS
@@ -27,7 +28,9 @@ _PLAIN = re.compile(r"([\w.-]{1,253}/)?[\w.*-]{1,100}", re.ASCII)
 def saved(installed: Installation, version: KubeVersion, anonymize: bool) -> Installation:
     """A config that names a label or a plugin of its own cannot be renamed, so it is left out."""
     why = installed.unread if installed.unread in ("", FORBIDDEN, NOT_MOUNTED, NOT_SAVED) else _BROKEN
-    kept = replace(installed, unread=why, is_private=False)
+    numbers = tuple(each for each in installed.numbers if each[0] in SAMPLING_FLAGS)
+    unmodelled = tuple(flag for flag in installed.unmodelled if flag in UNMODELLED_FLAGS)
+    kept = replace(installed, unread=why, numbers=numbers, unmodelled=unmodelled, is_private=False)
     if anonymize:
         names = tuple(filter(_PLAIN.fullmatch, kept.names))
         kept = replace(kept, names=names, config_map=kept.config_map and "default/scheduler", key="")

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace as replace_fields
 
-from ...cluster.model import Controller, Labels, Node, Pod, Snapshot, Standing, Table, Workload
+from ...cluster.model import Controller, Labels, Node, Pod, PodGroup, Snapshot, Standing, Table, Workload
 from ...cluster.policies import load_shipped
 from ...cluster.wire import LAST_APPLIED, Summary
 from ...core.diagnostics import InputError
@@ -50,7 +50,7 @@ class Trimmer:
             nodes=list(map(self._node, whole.nodes)),
             pods=list(map(self._pod, whole.pods)),
             succeeded=list(map(self._pod, whole.succeeded)),
-            tables={kind: _trimmed_table(table) for kind, table in whole.tables.items()},
+            tables={kind: self._table(table) for kind, table in whole.tables.items()},
             coverage=plain_coverage(whole.coverage),
             warnings=[],
         )
@@ -61,6 +61,17 @@ class Trimmer:
     def timeline(self, whole: Timeline) -> Timeline:
         lives = {key: replace(life, pod=life.pod and self._pod(life.pod)) for key, life in whole.lives.items()}
         return replace(whole, objects=self.snapshot(whole.objects), lives=lives, warnings=[])
+
+    def _table(self, table: Table[Any]) -> Table[Any]:
+        first = next(iter(table.values()), None)
+        if isinstance(first, Controller):
+            return Table({key: _bare(controller) for key, controller in table.items()})
+        if isinstance(first, PodGroup):  # a Job's group has all the Job's annotations
+            groups = table.items()
+            return Table(
+                {key: replace_fields(one, annotations=self._annotations(one.annotations)) for key, one in groups}
+            )
+        return table
 
     def _node(self, node: Node) -> Node:
         return replace_fields(node, annotations=self._annotations(node.annotations), addresses=(), uid="")
@@ -76,12 +87,6 @@ class Trimmer:
             for key, text in annotations.items()
             if self._wanted.fullmatch(key)
         )
-
-
-def _trimmed_table(table: Table[Any]) -> Table[Any]:
-    if isinstance(next(iter(table.values()), None), Controller):
-        return Table({key: _bare(controller) for key, controller in table.items()})
-    return table
 
 
 def _bare(controller: Controller) -> Controller:

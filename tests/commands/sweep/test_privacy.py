@@ -35,6 +35,14 @@ metadata: {{name: done, annotations: {{{NOTES}, scheduling.k8s.io/group-name: g}
 spec: {{nodeName: n, {CONTAINERS}}}
 status: {{phase: Succeeded}}
 ---
+apiVersion: scheduling.volcano.sh/v1beta1
+kind: PodGroup
+metadata: {{name: g, annotations: {{{NOTES}}}}}
+---
+kind: ConfigMap
+metadata: {{name: volcano-scheduler-configmap}}
+data: {{volcano-scheduler.conf: "{{actions: allocate, metrics: {{address: hunter2}}}}"}}
+---
 kind: Deployment
 metadata: {{name: other, annotations: {{{NOTES}}}}}
 spec: {{template: {{metadata: {{annotations: {{{NOTES}}}}}, spec: {{{CONTAINERS}}}}}}}
