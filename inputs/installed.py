@@ -1,8 +1,10 @@
 """The policies of the Volcano and Koordinator schedulers of a cluster: their own configs, or else stock ones."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..cluster.coverage import FORBIDDEN, KOORDINATOR, VOLCANO, Coverage, Installation
 from ..cluster.sources.installations import CONFIG_MAP, USUAL
@@ -19,8 +21,7 @@ _PARAMS = {
 _GIVE = "give its config with `-p`"
 
 
-@dataclass(frozen=True)
-class Running:
+class Running(Struct, frozen=True):
     """What stands for one scheduler."""
 
     policy: str | Source  # a shipped one's name, or text
@@ -32,10 +33,6 @@ class Running:
 def running_in(coverage: Coverage) -> dict[str, Running]:
     """By scheduler name. The usual names are always there."""
     return _running(coverage.installed, coverage.version, coverage.unread.get(CONFIG_MAP, ""))
-
-
-def config_source(installed: Installation) -> Source:
-    return Source(f"ConfigMap {installed.config_map}", installed.config or "", installed.is_private)
 
 
 @lru_cache(maxsize=4)
@@ -64,8 +61,9 @@ def _read(installed: Installation, version: KubeVersion, unread: str) -> Iterato
 def _translated(installed: Installation, version: KubeVersion) -> dict[str, Running]:
     from ..configs.importer import translate  # it imports PyYAML, which a shipped policy does not need
 
+    source = Source(f"ConfigMap {installed.config_map}", installed.config or "", installed.is_private)
     try:
-        translation = translate(config_source(installed), version)
+        translation = translate(source, version)
     except InputError as error:
         first = error.diagnostics[0]
         return dict.fromkeys(installed.names, _stock(installed, first.message, first.span, first.help))
@@ -106,4 +104,4 @@ def _with_flags(running: Running, installed: Installation) -> Running:
         return running
     base = running.policy
     source = Source(base, f"policy volcano\nextends {base}\n") if isinstance(base, str) else base
-    return replace(running, policy=replace(source, text=source.text + "".join(lines)))
+    return replace(running, policy=Source(source.name, source.text + "".join(lines), source.is_private))

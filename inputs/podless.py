@@ -1,7 +1,8 @@
 """Asks Volcano's policy about the PodGroups that have no pods yet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ..cluster.kinds.schedulers.volcano_groups import scheduler_names
 from ..cluster.model import Pod, Snapshot
@@ -15,11 +16,10 @@ from ..engine.scheduler.unread_kinds import undumped_jobs
 from .profiles import Profiles, default_profiles
 
 
-@dataclass
-class Podless:
-    found: list[Shortfall] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    warnings: list[Diagnostic] = field(default_factory=list)
+class Podless(Struct):
+    found: list[Shortfall] = []
+    notes: list[Note] = []
+    warnings: list[Diagnostic] = []
 
 
 def stand_ins(snapshot: Snapshot) -> list[Pod]:
