@@ -37,3 +37,7 @@ spec:
   containers:
   - {name: main, image: app, resources: {requests: {cpu: "1", memory: 2Gi}}}
 status: {phase: Running}
+---
+apiVersion: scheduling.volcano.sh/v1beta1
+kind: Queue
+metadata: {name: default}
