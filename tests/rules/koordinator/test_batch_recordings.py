@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-
 from oracle.batch_resources.compare import differences
 from oracle.common import read_lines
 
