@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..cluster.markers import DEFAULT_SCHEDULER
 from ..cluster.policies import defaults_for, load_source, version_of
@@ -13,9 +13,9 @@ from ..dsl.policy import SCHEDULER_NAME, Policy, Rule
 from .common.dialects import Dialect
 from .common.intent import Data, Intent
 from .common.obstacles import Obstacles
-from .common.policy_text import USUAL_NAMES, policy_name
+from .common.policy_text import USUAL_NAMES, files_of, policy_name, policy_text
 from .common.yaml_writing import yaml_text
-from .importer import translate
+from .importer import Profile, translate
 from .koordinator import reader, writer
 from .koordinator.reader import SLO_CONTROLLER
 from .kube.args_writer import scoring_strategy
@@ -101,16 +101,16 @@ def export(policy: Policy, target: str, merge: Source | None = None, profile: st
         return _write_eks(intent) if target == "eks" else _write(intent, target, merge, profile)
 
     written = write(frozenset())
-    texts, faults = _read_back(written, version)
+    texts, faults = _read_back(written, policy)
     if faults:
         # The params to blame are those whose defaults would end a fault.
         blamed = set()
         for name in policy.params:
             if (other := write(frozenset([name]))).config != written.config:
-                for fault in sorted(faults - _read_back(other, version)[1]):
+                for fault in sorted(faults - _read_back(other, policy)[1]):
                     found.add_param(name, f"in the config, {fault}")
                     blamed.add(name)
-        texts, faults = _read_back(written := write(frozenset(blamed)), version)
+        texts, faults = _read_back(written := write(frozenset(blamed)), policy)
     for fault in sorted(faults):
         found.add(f"{found.scheduler} would reject the config: {fault}", None, None)
     if faults:
@@ -133,13 +133,21 @@ def _loaded(text: str, version: KubeVersion) -> Policy:
     return policy if is_alike else with_setting(policy, f"version={version.number}")
 
 
-def _read_back(written: _Written, version: KubeVersion) -> tuple[dict[str, str], set[str]]:
+def _read_back(written: _Written, policy: Policy) -> tuple[dict[str, str], set[str]]:
     """The policy text of each profile, or else the importer's errors."""
     try:
-        translation = translate(Source("the export", written.config), version)
+        translation = translate(Source("the export", written.config), version_of(policy))
     except InputError as error:
         return {}, {diagnostic.message for diagnostic in error.diagnostics}
-    return {profile.scheduler_name: profile.text for profile in (translation.profiles if translation else ())}, set()
+    profiles = translation.profiles if translation else ()
+    return {profile.scheduler_name: _text_beside(policy, profile) for profile in profiles}, set()
+
+
+def _text_beside(policy: Policy, profile: Profile) -> str:
+    """A policy may model less of Koordinator than the importer does. The rest is then read back as named only."""
+    draft, files = profile.draft, files_of(policy)
+    shared = [each for each in draft.extensions if each.policy in files]
+    return profile.text if shared == draft.extensions else policy_text(replace(draft, extensions=shared))
 
 
 def _write_eks(intent: Intent) -> _Written:

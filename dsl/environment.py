@@ -79,6 +79,7 @@ TASKS = record(
     pipelined=Field(INT, "given room that is still to be freed"),
     pending=Field(INT, "with no room yet"),
     requestless=Field(INT, "those of the pending that request nothing"),
+    bound=Field(INT, "those of the placed that were so before the cycle, or in Koordinator, before the turn"),
     succeeded=Field(INT, "those of the placed that have finished"),
 )
 ROLE = record(
@@ -164,6 +165,23 @@ _RECORDS = (
     BUCKET,
     CYCLE,
 )
+QUOTA = record(
+    "Quota",
+    name=Field(TEXT, "the name of the ElasticQuota"),
+    parent=Field(TEXT, "that of its parent; empty at the top of the tree"),
+    min=Field(READINGS, "`spec.min`"),
+    max=Field(READINGS, "`spec.max`"),
+    shared_weight=Field(RESOURCES, "its annotation `shared-weight`"),
+    lends=Field(BOOL, "its label `allow-lent-resource`; true if unset"),
+    built_in=Field(BOOL, "it is the default or the system quota, which hold the pods that are in no other"),
+    tree=Field(TEXT, "its label `tree-id`"),
+    requested=Field(RESOURCES, "the requests of its placed and pending pods, and the `cap` of each child"),
+    used=Field(RESOURCES, "the requests of the placed pods in and under it"),
+    protected=Field(RESOURCES, "the same, of those for which `protects` holds"),
+    pool=Field(RESOURCES, "what it shares with its siblings: the parent's `runtime`, or the `pool`; 0 in `cap`"),
+    promised=Field(RESOURCES, "the sum of its min and theirs; 0 in `cap`"),
+    runtime=Field(RESOURCES, "its share, once that is worked out"),
+)
 _DERIVED = Field(READINGS, '`node.derived["name"]` is the value of an earlier `capacity` block')
 
 VARIABLES = {
@@ -184,6 +202,9 @@ VARIABLES = {
     "rival": Field(QUEUE, "the queue with which `queue` is being compared"),
     "evicting": Field(BOOL, "the keys are being used to order victims"),
     "bucket": Field(BUCKET, "a bucket that the pod might join"),
+    "quota": Field(QUOTA, "an ElasticQuota"),
+    "siblings": Field(List(QUOTA), "the other quotas with its parent"),
+    "outside": Field(RESOURCES, "the requests of the placed pods that are in no quota"),
     "resource": Field(TEXT, "the name of the resource in question"),
     "reserved": Field(RESERVED, "the sums of this block's `reserves`"),
     "published_at": Field(TIME, "when the node's capacities were last published; the start of 1970 if unknown"),
@@ -216,4 +237,4 @@ class Environment:
         entities: dict[str, dict[str, Field]] = {entity.name: {} for entity in (POD, NODE, CLUSTER)}
         for (entity, name), field in {**facts, (NODE.name, "derived"): _DERIVED}.items():
             entities[entity][name] = field
-        return Environment(entities, {each.name: each for each in (*records, *_RECORDS)})
+        return Environment(entities, {each.name: each for each in (*records, *_RECORDS, QUOTA)})

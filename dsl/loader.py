@@ -79,7 +79,11 @@ class Sentences:
         if (check, key) not in self._terms:
             holder = check if key in check.block.entries else rule
             term, versions = holder.terms.get(key), holder.block.entries.get(key)
-            if versions and not term and check.block.entries["require"][-1].module.shipped:
+            if (
+                versions
+                and not term
+                and (check.block.entries.get("require") or check.block.entries["refusal"])[-1].module.shipped
+            ):
                 names = {holder.block.entries["for"][-1].syntax.word: holder.loop[1]} if holder.loop else {}
                 term = self._checker.check(versions[-1].syntax, Scope(versions[-1].module, names))
             self._terms[check, key] = None if self._checker.problems else term

@@ -11,7 +11,7 @@ from ..cluster.sources.installations import CONFIG_MAP, USUAL
 from ..cluster.versions import KubeVersion
 from ..core.diagnostics import Diagnostic, InputError, Source, Span, quoted
 
-STOCK = {VOLCANO: "volcano.stock", KOORDINATOR: "koord.load_aware"}
+STOCK = {VOLCANO: "volcano.stock", KOORDINATOR: "koord.stock"}
 _BUILT_IN = "volcano.default"
 _PARAMS = {
     "--percentage-nodes-to-find": ("allocate.sample", "%", 0),

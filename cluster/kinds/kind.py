@@ -47,6 +47,8 @@ class Kind(Generic[W, V]):
     numbers: Collection[str] = ()  # more of them, which hold a whole number and so name nobody
     trim: Callable[[W, Json], None] | None = None  # takes out of what is to be saved that which is not read
     words: Mapping[str, Collection[str]] = field(default_factory=dict)  # by field: the values that name nobody
+    # By the key of a label or annotation that loading reads, on any object: its value with the names in it replaced.
+    renamed: Mapping[str, Callable[[str, Callable[[str], str]], str]] = field(default_factory=dict)
     can_be_renamed: bool = True  # if not, an anonymized snapshot leaves it out
 
     # When it could not be read. It is needed if a policy reads a fact or variable that comes from it, and both hold.

@@ -1,4 +1,4 @@
-"""Koordinator's NodeMetric, onto nodes and pods."""
+"""Koordinator's NodeMetric, onto nodes and pods, and which Reservations there are."""
 
 from msgspec.structs import replace
 
@@ -79,6 +79,14 @@ class NodeMetric(Object, frozen=True):
     status: NodeMetricStatus = NodeMetricStatus()
 
 
+class ReservationStatus(Part, frozen=True):
+    phase: str = ""
+
+
+class Reservation(Object, frozen=True):
+    status: ReservationStatus = ReservationStatus()
+
+
 def _measure(snapshot: Snapshot, objects: list[Found[NodeMetric]], readings: Readings) -> None:
     """Where metrics.k8s.io gave no usage, the report's stands in for it."""
     by_node = {found.body.metadata.name: found for found in objects}
@@ -147,7 +155,18 @@ def _pod_metrics(view: View, node: Node) -> tuple[Record, ...]:
     return tuple(Frozen(entry, pod=view.pod_measured_by(entry)) for entry in node.pod_metrics)
 
 
+_ENDED = ("Succeeded", "Failed")
+RESERVATIONS = Kind(
+    "scheduling.koordinator.sh",
+    "v1alpha1",
+    "reservations",
+    Reservation,
+    lambda written: written.status.phase not in _ENDED,
+    namespaced=False,
+    words={"phase": ("Pending", "Available", "Waiting", *_ENDED)},
+)
 KINDS = (
+    RESERVATIONS,
     Kind[NodeMetric, None](
         "slo.koordinator.sh",
         "v1alpha1",
@@ -196,6 +215,14 @@ POD_METRIC = record(
 RECORDS = (REPORT, WINDOW, METRIC, POD_METRIC)
 
 FACTS = (
+    Fact(
+        "Cluster",
+        "reservations",
+        List(TEXT),
+        "the names of Koordinator's Reservations that have not ended",
+        value=lambda view, _: tuple(name for name, holds in RESERVATIONS.by_name(view.objects).items() if holds),
+        reads=("Reservation",),
+    ),
     Fact(
         "Pod",
         "metric",

@@ -36,6 +36,9 @@ _TOPICS = (
     "volcano",
     "schedulers.volcano_jobs",
     "pod_groups",
+    "schedulers.coscheduling",
+    "schedulers.node_reservation",
+    "schedulers.elastic_quotas",
     "openshift",
 )
 

@@ -10,6 +10,7 @@ from itertools import count
 from msgspec import structs
 
 from ...cluster.kinds.quota import QUOTAS
+from ...cluster.kinds.schedulers.coscheduling import gang_named_by
 from ...cluster.model import Pod, Snapshot
 from ...core.diagnostics import fail
 from ...dsl.policy import Policy
@@ -173,7 +174,10 @@ class _Run:
         self._untried = {}
         if not keys:
             return
-        if self.has_jobs or any(cluster.waiting[key].pod_group for key in keys):  # a job's turn is for all its pods
+        pods = [cluster.waiting[key] for key in keys]
+        if self.has_jobs or any(
+            pod.pod_group or gang_named_by(pod) for pod in pods
+        ):  # a job's turn is for all its pods
             keys = [key for key in cluster.waiting if key not in self._awaiting]
         placer, bound = cluster.placer(), False
         for placement in in_turn(placer, [cluster.waiting[key] for key in keys], self.tally):

@@ -17,7 +17,7 @@ from ...cluster.coverage import Coverage
 from ...cluster.kinds.controllers import SHARE
 from ...cluster.kinds.kind import Json
 from ...cluster.kinds.node import NODES
-from ...cluster.kinds.registry import BY_STRUCT, PATHS
+from ...cluster.kinds.registry import BY_STRUCT, KINDS, PATHS
 from ...cluster.kinds.relations import NAMESPACE_NAME_LABEL
 from ...cluster.sources.decoder import shape_of, shape_within
 from ...cluster.store import DEFAULT_NAMESPACE
@@ -38,6 +38,7 @@ _MEANINGFUL = {"", DEFAULT_NAMESPACE, "0.0.0.0", "system-cluster-critical", "sys
 _QUALIFIED_NAME = re.compile(r"([a-zA-Z0-9.-]{1,253}/)?[a-zA-Z0-9][\w.-]{0,62}", re.ASCII)
 _VERSION = re.compile(r"v?[0-9]+(\.[0-9]+){1,2}")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
+_RENAMED = {key: renamed for kind in KINDS for key, renamed in kind.renamed.items()}
 _ZONE_SEPARATOR = "__"  # in the label of a volume that spans zones
 
 
@@ -176,6 +177,8 @@ class _Renamer:
         return result
 
     def _entry(self, field: str, key: str, text: str) -> tuple[str, str]:
+        if key in _RENAMED:
+            return key, _RENAMED[key](text, self._name)
         if field == "annotations" and key in NUMBER_ANNOTATIONS and _INTEGER.fullmatch(text):
             return key, text
         if field == "annotations" and key in markers.ANNOTATIONS:
@@ -201,10 +204,14 @@ class _Renamer:
         return name if name in _MEANINGFUL else self._rename(name)
 
     def _key(self, key: str) -> str:
-        is_kept = key in KEYS or self._read_label.fullmatch(key) or ("/" in key and key in self._texts)
+        is_kept = (
+            key in KEYS or key in _RENAMED or self._read_label.fullmatch(key) or ("/" in key and key in self._texts)
+        )
         return key if is_kept else self._name(key)
 
     def _label(self, key: str, text: str) -> str:
+        if key in _RENAMED:
+            return _RENAMED[key](text, self._name)
         if key in ("metadata.name", NAMESPACE_NAME_LABEL):
             return self._name(text)
         if key in markers.INJECTION_KEYS and text.lower() in markers.OFF:

@@ -16,6 +16,7 @@ from ...dsl.terms.op import Op
 from ...dsl.terms.types import Entity
 from ...engine.blocks.common.checks import Filter
 from ...engine.columns.column import Array
+from ...engine.scheduler.coscheduling import is_in_gang
 from ...engine.scheduler.cycle import MOST_PLANS, Scheduler
 from ...engine.scheduler.placer import Placer, Route
 from ...engine.scheduler.turns import has_jobs
@@ -148,7 +149,7 @@ def _passed_over(pod: Pod, reason: str) -> Verdict:
 def _pending(pod: Pod, placer: Placer, lasting: list[Filter]) -> Verdict:
     if not (theirs := pod.scheduler_message):
         return _passed_over(pod, "its scheduler has left no message")
-    if has_jobs(placer.route(pod)):
+    if has_jobs(placer.route(pod)) or is_in_gang(placer, pod):
         return _passed_over(pod, "its scheduler's messages are about whole jobs")
     decision, size = placer.decide(pod), len(placer.world.nodes)
     gaps = [note.text for note in decision.notes if note.level == "not_evaluated"]
@@ -156,6 +157,8 @@ def _pending(pod: Pod, placer: Placer, lasting: list[Filter]) -> Verdict:
         verdict, reason = AGREE, None
     elif gaps:
         verdict, reason = NOT_EVALUATED, f"not checked: {'; '.join(gaps)}"
+    elif decision.cause:
+        verdict, reason = NOT_EVALUATED, "its quota refuses it, and such messages are not compared"
     elif not (counted := _NODE_COUNT.match(theirs)):
         verdict, reason = NOT_EVALUATED, "its scheduler's message is no verdict on the nodes"
     elif int(counted[1]) != size:

@@ -20,6 +20,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 def policy_text(draft: Draft) -> str:
+    draft = draft.extended()
     on_base, by_plugin = _text(draft, _around_base(draft)), _text(draft, draft.policies)
     return min(on_base, by_plugin, key=len)
 

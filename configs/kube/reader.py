@@ -15,12 +15,12 @@ from .args import TYPE_KEYS
 from .extenders import Extenders, read_extenders
 from .extension_points import Lineup, plugin, plugin_name, read_lineup
 from .fragments import API_VERSION, GROUP, KIND, is_whole, shape_of
+from .koordinator import extensions, is_koordinator
 from .plugins import PLUGINS
 from .releases import NEWER_ARGS, is_too_new
 
 BASE = "kube.default"
 
-_KOORDINATOR_PLUGIN = "LoadAwareScheduling"
 _ALWAYS_EXTENDED = ("kube.search", "kube.queue")
 _OLD_VERSIONS = [f"{GROUP}/{version}" for version in ("v1alpha1", "v1alpha2", "v1beta1", "v1beta2", "v1beta3")]
 _REMOVED_KEYS = {
@@ -111,7 +111,8 @@ def _draft(profile: Value, is_alone: bool, shared_sample: Percent | None, extend
         # The scheduler puts these in the place of the plugin's own list.
         settings.setdefault("NodeResourcesFit", {})["fit.ignored_resources"] = extenders.ignored_resources
     _add_plugins(draft, lineup, settings)
-    if lineup.points_of(_KOORDINATOR_PLUGIN):
+    if is_koordinator(lineup):
+        draft.extensions = list(extensions(lineup, profile["pluginConfig"]))
         draft.version = version_of(shipped_policy("koord.load_aware")).number
     own_sample = profile["percentageOfNodesToScore"].percent()
     draft.settings["search.sample"] = shared_sample if own_sample is None else own_sample

@@ -8,6 +8,7 @@ from ..common.intent import Data, Intent, default_weight, finds_one, given, upda
 from ..common.yaml_writing import as_value
 from .args_writer import ARGS
 from .extension_points import Lineup, read_lineup, scores
+from .koordinator_writer import POINTS_OF, RESERVATION_WEIGHT, plugin_args, preempts_by_job
 from .plugins import DEFAULT_PLUGINS, PLUGINS, POINTS
 from .reader import BASE
 from .releases import has_block
@@ -29,28 +30,34 @@ def write_profile(config: Data, name: str, intent: Intent, available: Collection
     is_inherited = sample == (config.get("percentageOfNodesToScore") or 0)
     plugins = _Plugins(profile.get("plugins") or {}, intent.version)
     wanted = {block for plugin in available for block in PLUGINS[plugin].every_block if block in intent.blocks}
-    plugins.run_only(wanted)
+    more = plugin_args(intent) if "LoadAwareScheduling" in available else {}
+    plugins.run_only(wanted - {"preempt"} if more and preempts_by_job(intent) else wanted)
+    for plugin in more:
+        plugins.add(plugin, POINTS_OF[plugin])
+    if "NodeNUMAResource" in more:
+        plugins.weigh("NodeNUMAResource", intent.weight("score NodeNUMAResource"), 1)
     plugins.order_filters([block for block in intent.blocks if block in wanted and has_block(intent.version, block)])
     if finds_one(intent.policy):
         plugins.stop_idle_scores()
     for plugin in plugins.lineup.running["score"]:
         if plugin in available and (block := f"score {plugin}") in wanted:
-            plugins.weigh(plugin, intent.weight(block))
-    running = [plugin for plugin in ARGS if wanted.intersection(PLUGINS[plugin].every_block)]
+            shipped = BASE if plugin in DEFAULT_PLUGINS else str(PLUGINS[plugin].policy)
+            plugins.weigh(plugin, intent.weight(block), default_weight(shipped, block))
+    args = {plugin: ARGS[plugin](intent) for plugin in ARGS if wanted.intersection(PLUGINS[plugin].every_block)}
     update(
         profile,
         {
             "percentageOfNodesToScore": None if is_inherited else sample,
             "plugins": plugins.written() or None,
-            "pluginConfig": _plugin_config(profile.get("pluginConfig") or [], running, intent) or None,
+            "pluginConfig": _plugin_config(profile.get("pluginConfig") or [], args | more) or None,
         },
     )
 
 
-def _plugin_config(entries: list[Data], running: list[str], intent: Intent) -> list[Data]:
+def _plugin_config(entries: list[Data], changes: dict[str, Data]) -> list[Data]:
     by_name = {entry["name"]: entry for entry in entries}
-    for name in running:
-        args = update(by_name.get(name, {}).get("args") or {}, ARGS[name](intent))
+    for name, changed in changes.items():
+        args = update(by_name.get(name, {}).get("args") or {}, changed)
         update(by_name, {name: {"name": name, "args": args} if args else None})
     return list(by_name.values())
 
@@ -114,9 +121,20 @@ class _Plugins:
             if name in DEFAULT_PLUGINS and not scores(name, self.version):
                 self._disable(name, "score")
 
-    def weigh(self, name: str, weight: int) -> None:
-        shipped = BASE if name in DEFAULT_PLUGINS else PLUGINS[name].policy
-        if weight != (self.lineup.weights.get(name) or default_weight(str(shipped), f"score {name}")):
+    def add(self, name: str, points: tuple[str, ...]) -> None:
+        """One of Koordinator's, unless it runs already."""
+        if self.lineup.points_of(name):
+            return
+        for point in points:
+            self._enable(name, point)
+        if name == "Reservation":
+            self.weigh(name, RESERVATION_WEIGHT, 1)
+            for key in ("disabled", "enabled"):  # which moves the default binder behind it
+                self.lists["bind"][key]["DefaultBinder"] = {"name": "DefaultBinder"}
+            self.lineup = self._read()
+
+    def weigh(self, name: str, weight: int, default: int) -> None:
+        if weight != (self.lineup.weights.get(name) or default):
             own, everywhere = self.lists["score"]["enabled"], self.lists[_EVERYWHERE]["enabled"]
             entries = everywhere if name in everywhere and name not in own else own
             entries[name] = {"name": name, "weight": weight}

@@ -15,6 +15,7 @@ from ..columns.column import dtype_of
 VARIES_BY_TURN = frozenset(
     {"feasible", "rejected", "chance", "value", "lowest", "highest", "previous", "queue", "reserved"}
     | {"jobs", "queues", "rival", "bucket", "victim_job", "victim_queue", "score", "attempt"}
+    | {"quota", "siblings", "outside"}
 )
 _VAR, _EACH, _FIELD, _MEMBER = Op.VAR, Op.EACH, Op.FIELD, Op.MEMBER
 _ALLOCATE = Op.ALLOCATE

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...cluster.kinds.schedulers.coscheduling import gang_named_by
 from ...cluster.model import GROUP_ANNOTATION, Pod
 from ..blocks.common.decision import Decision
+from ..scheduler.coscheduling import is_in_gang
 from ..scheduler.placer import Placer
 from ..scheduler.pod_groups import is_in_group
 from ..scheduler.turns import has_jobs
@@ -36,9 +38,12 @@ def replicas_of(placer: Placer, decision: Decision, uncreated: Collection[str]) 
         return bool(pod.owner_name) and other.owner_name == pod.owner_name and _TEMPLATE(other) == _TEMPLATE(pod)
 
     def group_of(member: Pod) -> str | None:
+        if has_koordinators:
+            return gang_named_by(member)
         return member.annotations.get(GROUP_ANNOTATION) if has_volcanos else member.pod_group
 
     node_of, has_volcanos = world.placements.node_of, has_jobs(placer.route(pod))
+    has_koordinators = is_in_gang(placer, pod)
     unplaced = (world.pods[row] for row in np.flatnonzero(node_of == NOWHERE).tolist() if row not in world.evicted)
     others = [
         each
@@ -48,7 +53,7 @@ def replicas_of(placer: Placer, decision: Decision, uncreated: Collection[str]) 
     ]
     waiting = [pod, *filter(is_alike, others)]
     placed = [each for each, row in world.incoming_rows.items() if node_of[row] != NOWHERE]
-    if not (group_of(pod) and (has_volcanos or is_in_group(placer, pod))):
+    if not (group_of(pod) and (has_volcanos or has_koordinators or is_in_group(placer, pod))):
         return Replicas(waiting, list(filter(is_alike, placed)), [], len(others) + 1 - len(waiting))
     members = [
         each for each in (*placed, *others) if (each.namespace, group_of(each)) == (pod.namespace, group_of(pod))

@@ -11,6 +11,7 @@ from ...core.diagnostics import InputError
 from ...core.selectors import matches
 from ..blocks.common.decision import Decision
 from ..results import Fix, Outcome
+from ..scheduler.coscheduling import is_in_gang
 from ..scheduler.cycle import Scheduler
 from ..scheduler.pod_groups import is_in_group
 from ..scheduler.turns import has_jobs, in_turn
@@ -35,7 +36,9 @@ class Rerun:
         self.taken_out, self.replicas = taken_out, replicas_of(self.placer, decision, uncreated)
         is_queued = self.placer.use_filters and not decision.pod.pinned_to
         self.has_gangs = is_queued and (
-            has_jobs(self.placer.route(decision.pod)) or is_in_group(self.placer, decision.pod)
+            has_jobs(self.placer.route(decision.pod))
+            or is_in_group(self.placer, decision.pod)
+            or is_in_gang(self.placer, decision.pod)
         )
         self.most_placed = len(self.replicas.waiting[: None if self.has_gangs else MOST_PLACED])
         self._with_nodes: list[tuple[Patch, Fix | None]] = []

@@ -33,6 +33,7 @@ FINDING, RANKING, FAILING, COMMITTING = range(4)
 STAGES = {
     "filter": FINDING,
     "note": FINDING,
+    "admit": FINDING,  # it may refuse the pod, which ends the decision
     "search": FINDING,
     "narrow": RANKING,  # it may cut `Decision.candidates`, but not to none
     "score": RANKING,
@@ -73,6 +74,8 @@ class Scheduler:
         decision = Decision(pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), self._plan(pod))
         for run in self._finding:
             run(decision)
+            if decision.cause is not None:
+                return decision
         if not self.search:
             decision.walk = Walk(decision.feasible.nonzero()[0], len(decision.feasible))
         self._rank(decision)

@@ -64,6 +64,9 @@ class Jobs:
                 (job.waiting if is_pending else job.bound).append(pod)
                 for queue in job.queue.levels if job.queue else ():
                     add_requests(queue.requested, pod, 1)
+        for job in self.all:
+            if job.tasks["placed"]:
+                job.settle()
         for queue in self.queues.values():
             queue.allocated_at_start = Frozen(queue.allocated)
 

@@ -1,6 +1,5 @@
 """Decides for one pod after another, each seeing those before it."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from copy import copy
 from functools import cache
@@ -119,8 +118,7 @@ class Placer:
             decision = Decision(
                 pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), notes=list(scheduler.notes.general(variables))
             )
-        decision.outcome, decision.node, decision.preemption, decision.walk.examined = "unschedulable", None, None, 0
-        decision.cause, decision.message, decision.reasons = cause, cause, Counter([reason])
+        decision.refuse(cause, cause, reason)
         decision.notes = [*decision.notes, *unsaved]
         return decision
 

@@ -1,4 +1,4 @@
-"""Gives Kubernetes' own pod groups their turns, as `kube.gang` directs, among pods that have theirs one by one."""
+"""Gives Kubernetes' own pod groups and Koordinator's gangs their turns, among pods that have theirs one by one."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,6 +14,7 @@ from ..blocks.common.decision import Decision
 from ..blocks.common.protocol import Setup
 from ..evaluator.program import Program
 from ..results import Note
+from .coscheduling import GangTurn, gangs_of, has_gangs, is_in_gang
 from .cycle import Scheduler
 from .gang_cycle import GangCycle
 from .placer import Placer, R, Recorder
@@ -32,6 +33,8 @@ def is_in_group(placer: Placer, pod: Pod) -> bool:
     if not (pod.pod_group and placer.use_filters and not pod.pinned_to):
         return False
     version = version_of(placer.route(pod), placer.world.objects.version)
+    if version.origin == "scheduler" or has_gangs(placer.route(pod)):
+        return False
     return (version.origin == "default" or version.since("1.35")) and is_known(placer.world.objects, pod.pod_group)
 
 
@@ -44,9 +47,18 @@ class PodGroups:
         for pod in filter(self.pods.__contains__, pods if self.pods else ()):
             self._members.setdefault((pod.namespace, pod.pod_group), []).append(pod)
         self._setups: dict[Policy, Setup] = {}
+        self._gangs = gangs_of(placer, pods)
+        self._in_gangs = (
+            {pod for pod in pods if pod in self._gangs.role and is_in_gang(placer, pod)} if self._gangs else set()
+        )
+        self.pods |= self._in_gangs
 
     def turn(self, pod: Pod, recorder: Recorder[R]) -> Iterator[R]:
         placer, key = self._placer, (pod.namespace, pod.pod_group)
+        if self._gangs and pod in self._in_gangs:
+            asked = [each for each in self._gangs.job_of(pod).waiting if each in self._in_gangs]
+            self._in_gangs.difference_update(asked)
+            yield from GangTurn(placer, asked, _InGroup(recorder), self._gangs).run()
         if not (members := self._members.pop(key, None)):
             return
         policy = _policy(version_of(placer.route(pod), placer.world.objects.version))

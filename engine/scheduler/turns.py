@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...cluster.model import Pod
 from ...dsl.policy import Policy
+from .coscheduling import has_gangs
 from .gang_cycle import GangCycle
 from .placer import Placer, R, Recorder
 from .pod_groups import PodGroups
@@ -28,7 +29,8 @@ def in_turn(placer: Placer, pods: Sequence[Pod], recorder: Recorder[R], as_given
 
 
 def has_jobs(policy: Policy) -> bool:
-    return policy.single("jobs") is not None
+    """Whether it places all pods job by job."""
+    return policy.single("jobs") is not None and not has_gangs(policy)
 
 
 def _queues(placer: Placer, pods: Sequence[Pod]) -> list[list[Pod]]:

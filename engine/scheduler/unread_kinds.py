@@ -171,6 +171,8 @@ def _kinds_of_nodes(terms: Iterable[Term]) -> set[str]:
 def _placing_reads(policy: Policy, lacking: frozenset[str]) -> dict[str, frozenset[Read]]:
     """By kind of block. For most policies on most clusters it is empty."""
     rules = [rule for rule in policy.rules if not is_lending(rule)]
+    if (jobs := policy.single("jobs")) and jobs.words["objects"] != "volcano":  # so `job` reads none of its kinds
+        rules = [rule for rule in rules if rule.kind not in ("gang", "jobs")]
     by_block = {
         block: _reads(policy, _terms(policy, (rule for rule in rules if rule.kind == block)), lacking)
         for block in {rule.kind for rule in rules}

@@ -8,3 +8,7 @@ cases:
     expect:
       node: b-cool
       scores: {a-warm: {NodeResourcesFit: 65, LoadAwareScheduling: 34}, b-cool: {NodeResourcesFit: 65, LoadAwareScheduling: 64}}
+  - name: it names a reservation, which it does not take off
+    nodes: {n1: {allocatable: *size, annotations: {node.koordinator.sh/reservation: '{"reservedCPUs": "0-9"}'}}}
+    pod: {requests: {cpu: 1}}
+    expect: {node: n1, notes: [the node's reservation]}

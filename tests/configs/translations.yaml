@@ -314,20 +314,20 @@
   profile: "plugins: {multiPoint: {enabled: [{name: LoadAwareScheduling}]}}"
   text: |
     policy default-scheduler
-    extends kube.default, koord.heat
+    extends kube.default, koord.heat, koord.room
 
     use kube.version
-    set version = "1.34"
+    set version = "1.35"
 - name: a threshold with no value is 0, and still replaces the default ones
   profile: |
     plugins: {multiPoint: {enabled: [{name: LoadAwareScheduling}]}}
     pluginConfig: [{name: LoadAwareScheduling, args: {usageThresholds: {cpu: null, memory: null}}}]
   text: |
     policy default-scheduler
-    extends kube.default, koord.heat
+    extends kube.default, koord.heat, koord.room
 
     use kube.version
-    set version = "1.34"
+    set version = "1.35"
 
     set usage_thresholds = {cpu: 0%, memory: 0%}
 - name: a ConfigMap in a list, among other documents

@@ -44,14 +44,14 @@ def chosen(recorded: list[Obj]) -> list[Obj]:
         kept.append(best)
         covered.update(best["tags"])
     kept.append(next(case for case in recorded if "pods" in case))
-    return [_slim({key: value for key, value in case.items() if key != "admitted"}) for case in kept]
+    return [slim({key: value for key, value in case.items() if key != "admitted"}) for case in kept]
 
 
 def recorded_storage(cluster: Cluster) -> list[Obj]:
-    return [_slim(record_storage(cluster, case)) for case in storage_cases()]
+    return [slim(record_storage(cluster, case)) for case in storage_cases()]
 
 
-def _slim(value):
+def slim(value):
     if isinstance(value, dict):
-        return {key: _slim(item) for key, item in value.items() if key not in _UNREAD}
-    return [_slim(item) for item in value] if isinstance(value, list) else value
+        return {key: slim(item) for key, item in value.items() if key not in _UNREAD}
+    return [slim(item) for item in value] if isinstance(value, list) else value

@@ -97,6 +97,11 @@ class Decision(Struct):
     cause_rule: str = "queue"
     preemption: Preemption | None = None
 
+    def refuse(self, cause: str, message: str, reason: str) -> None:
+        """For the pod's job, queue or quota."""
+        self.outcome, self.node, self.preemption, self.walk.examined = "unschedulable", None, None, 0
+        self.cause, self.message, self.reasons = cause, message, Counter([reason])
+
     @property
     def chance(self) -> int:
         return expect(self.variables["chance"], int)

@@ -24,3 +24,17 @@ def fair_shares(pool: Array, weights: Array, caps: Array, floors: Array) -> Arra
         if (left <= _NEGLIGIBLE).all() or (left == before).all():
             break
     return deserved
+
+
+def whole_shares(pool: int, weights: list[int], caps: list[int], floors: list[int]) -> list[int]:
+    """Each gets its floor first. Rounds split what is left in whole units, and may so give out more than there is."""
+    shares, left = list(floors), pool - sum(floors)
+    while left > 0:
+        wanting = [place for place, share in enumerate(shares) if share < caps[place]]
+        if (total := sum(weights[place] for place in wanting)) <= 0:
+            break
+        offers = {place: shares[place] + int(float(weights[place]) * left / total + 0.5) for place in wanting}
+        for place, offer in offers.items():
+            shares[place] = min(offer, caps[place])
+        left = sum(offer - shares[place] for place, offer in offers.items())
+    return shares

@@ -18,7 +18,7 @@ from ...columns.order import comparable
 from ...evaluator.program import required
 from .protocol import Blocks, Setup
 
-_NO_TASKS = {"placed": 0, "pipelined": 0, "pending": 0, "requestless": 0, "succeeded": 0}
+_NO_TASKS = {"placed": 0, "pipelined": 0, "pending": 0, "requestless": 0, "succeeded": 0, "bound": 0}
 
 
 def add_requests(totals: dict[str, int], pod: Pod, sign: int) -> None:
@@ -94,6 +94,12 @@ class Gang(Struct, eq=False):
             add_requests(self.allocated, pod, sign)
             for queue in self.queue.levels if self.queue else ():
                 add_requests(queue.allocated, pod, sign)
+
+    def settle(self) -> None:
+        """The pods that are placed now count as bound."""
+        self._recorded = None, EMPTY
+        for tasks in (self.tasks, *self.roles.values()):
+            tasks["bound"] = tasks["placed"]
 
     def record(self) -> Record:
         if (state := (self.phase, self.size, *self.failed_roles)) != self._recorded[0]:

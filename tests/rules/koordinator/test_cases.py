@@ -83,7 +83,7 @@ def test_capacity(case, tmp_path):
 def test_translation(case):
     [profile] = translate(Source("config.json", config_of(case))).profiles
     sets = [line for line in profile.text.splitlines() if line.startswith("set ")]
-    assert sets == ['set version = "1.34"'] * ("koord.heat" in profile.text) + case["sets"]
+    assert sets == ['set version = "1.35"'] * ("koord.heat" in profile.text) + case["sets"]
     assert load_source(Source("imported.policy", profile.text)).warnings == ()
 
 

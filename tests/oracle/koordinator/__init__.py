@@ -1,0 +1,1 @@
+"""Records what the real Koordinator decides. docs/recording.md has the commands."""
