@@ -6,18 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 import schedpolicy
-from schedpolicy.cluster.workloads.manifests import Manifests
-from schedpolicy.commands.explain.json import document
-from schedpolicy.commands.explain.names import Scope
-from schedpolicy.commands.explain.question import Question
 from schedpolicy.core.memory import deep_stack
 from schedpolicy.core.quantities import thousandths
-from schedpolicy.engine.fixes.finder import Fixer
-from schedpolicy.inputs.request import parse_now
-from schedpolicy.report.json import as_text
+from schedpolicy.engine.blocks.filter import FilterBlocks
+from schedpolicy.engine.blocks.score import ScoreBlocks
+from schedpolicy.engine.results import Explanation, NodeResult
+from schedpolicy.engine.scheduler.explainer import outcome_of
+from schedpolicy.engine.scheduler.turns import in_turn
+from schedpolicy.inputs.request import assemble, parse_now
 
 from ..common import Obj, of_kind, pod_key, terminating
 
@@ -46,35 +44,48 @@ def _stock():
     return schedpolicy.load_policy("koord.stock")
 
 
-def _steps(case: Obj, folder: Path, policy) -> Iterator[Iterator[Check]]:
-    """Each starts from the cluster as the real scheduler left it."""
+class _Recorder:
+    """Takes down the verdicts and scores, without the remarks and fixes that would take most of the time."""
+
+    def is_detailed(self, pod, failed) -> bool:
+        return False
+
+    def record(self, scheduler, decision) -> Explanation:
+        result = Explanation(*outcome_of(scheduler.world, decision), scheduler.policy.name, list(decision.notes))
+        result.nodes = [NodeResult(node.name, "feasible") for node in scheduler.world.nodes]
+        for blocks in scheduler.blocks if decision.cause is None else ():
+            if isinstance(blocks, FilterBlocks | ScoreBlocks):
+                blocks.explain(decision, result, None)
+        return result
+
+
+def _steps(case: Obj, folder: Path, policy) -> Iterator[list[Check]]:
+    """After each, its pods are put where the real scheduler put them."""
     pods = {pod_key(pod): pod for pod in of_kind(case["objects"], "Pod")}
-    others = [each for each in case["objects"] if each["kind"] != "Pod"]
-    now = parse_now(case["now"])
+    ungated = [pods[key] | {"spec": pods[key]["spec"] | {"schedulingGates": []}} for key in sorted(pods)]
+    items = [*(each for each in case["objects"] if each["kind"] != "Pod"), *ungated]  # as the API server lists them
+    (path := folder / "cluster.json").write_text(json.dumps({"kind": "List", "items": items}))
+    keys = [key for step in case["steps"] for key in step["attempts"]]
+    inputs = assemble(
+        schedpolicy.load_snapshot(path), keys, policy, takes_pending=True, now=parse_now(case["now"]), seed=0
+    )
+    placer, ours = inputs.placer(), {pod.key: pod for pod in inputs.pods}
+    world, leaving = placer.world, terminating(pods.values())
     for index, step in enumerate(case["steps"]):
-        for key in step["attempts"]:
-            pods[key] = pods[key] | {"spec": {k: v for k, v in pods[key]["spec"].items() if k != "schedulingGates"}}
-        # The API server lists pods by key, and the scheduler learns of those that it binds later.
-        listed = sorted(pods, key=lambda key: (key in _asked_before(case, index), key))
-        items = [*others, *(pods[key] for key in listed)]
-        (path := folder / f"cluster-{index}.json").write_text(json.dumps({"kind": "List", "items": items}))
-        question = Question(schedpolicy.load_snapshot(path), [*step["attempts"]], Scope(), policy, Manifests(), now=now)
-        with patch.object(Fixer, "fixes", return_value=[]):  # they take most of the time, and are not compared
-            inputs, result = question.answer()
-        answer = json.loads(as_text(document(result, [], inputs.version)))
-        after = pods | {pod_key(pod): pod for pod in step["changed"]}
-        evicted = sorted(terminating(after.values()) - terminating(pods.values()))
+        asked = [ours[key] for key in step["attempts"]]
+        decisions = list(in_turn(placer, asked, _Recorder()))
+        pods |= {pod_key(pod): pod for pod in step["changed"]}
+        evicted = sorted(terminating(pods.values()) - leaving)
         checks = _gang if case["name"].startswith("gang") and index == 0 else _decision
-        yield checks(answer["decisions"], step["attempts"], after, evicted, terminating(pods.values()))
-        pods = after
+        yield list(checks(decisions, step["attempts"], pods, evicted, leaving))
+        world.roll_back()
+        for key in keys:
+            if node := pods[key]["spec"].get("nodeName"):
+                world.placements.place(world.row_of(ours[key]), world.node_rows[node])
 
 
-def _asked_before(case: Obj, index: int) -> set[str]:
-    return {key for step in case["steps"][:index] for key in step["attempts"]}
-
-
-def _leaves_out(decision: Obj, what: str) -> bool:
-    return any(what in text for text in decision["not_evaluated"])
+def _leaves_out(decision: Explanation, what: str) -> bool:
+    return any(note.level == "not_evaluated" and what in note.text for note in decision.notes)
 
 
 def _quota_figures(message: str) -> object:
@@ -86,40 +97,44 @@ def _quota_figures(message: str) -> object:
     return name, {r: [thousandths(each.get(r, "0")) for each in amounts] for r in exceeded.split()}
 
 
-def _decision(decisions: list[Obj], attempts: Obj, pods: Obj, evicted: list[str], leaving: set[str]) -> Iterator[Check]:
+def _decision(
+    decisions: list[Explanation], attempts: Obj, pods: Obj, evicted: list[str], leaving: set[str]
+) -> Iterator[Check]:
     (decision,), ((key, attempt),) = decisions, attempts.items()
     node, nominated = pods[key]["spec"].get("nodeName"), pods[key]["status"].get("nominatedNodeName")
     if "quotas, quotaName" in (message := attempt["message"] or ""):
-        yield "outcome", decision["outcome"], "unschedulable"
-        yield "refusal", _quota_figures(decision["message"] or ""), _quota_figures(message)
+        yield "outcome", decision.outcome, "unschedulable"
+        yield "refusal", _quota_figures(decision.message or ""), _quota_figures(message)
         yield "says that it may evict", not evicted or _leaves_out(decision, "preemption"), True
         return
-    yield "outcome", decision["outcome"], "bind" if node else "preempt" if nominated else "unschedulable"
-    nodes = {each["name"]: each for each in decision["nodes"]}
-    reasons = {name: sorted(each["failures"][0]["reasons"]) for name, each in nodes.items() if each["failures"]}
+    yield "outcome", decision.outcome, "bind" if node else "preempt" if nominated else "unschedulable"
+    nodes = {each.name: each for each in decision.nodes}
+    reasons = {name: sorted(each.failures[0].reasons) for name, each in nodes.items() if each.failures}
     yield "reasons", reasons, {name: sorted(text.split(", ")) for name, text in attempt["reasons"].items()}
     for name, scores in attempt["scores"].items():
-        yield f"scores on {name}", _scored(nodes[name]["scores"] or {}), _scored(scores)
+        yield f"scores on {name}", _scored(nodes[name].scores), _scored(scores)
     if totals := {name: sum(scores.values()) for name, scores in attempt["scores"].items()}:
-        yield "the winner's total", totals.get(decision["node"]), totals[node]
+        yield "the winner's total", totals.get(decision.node), totals[node]
     else:
-        yield "node", decision["node"], node or nominated
-    yield "victims", sorted(set(decision["victims"]) - leaving), evicted
+        yield "node", decision.node, node or nominated
+    yield "victims", sorted(set(decision.victims) - leaving), evicted
     if message:
-        yield "message", (decision["message"] or "").partition(" preemption:")[0], message.partition(" preemption:")[0]
+        yield "message", (decision.message or "").partition(" preemption:")[0], message.partition(" preemption:")[0]
 
 
 def _scored(scores: dict[str, int]) -> dict[str, int]:
     return {name: score for name, score in scores.items() if score or name not in _ALWAYS_ZERO}
 
 
-def _gang(decisions: list[Obj], attempts: Obj, pods: Obj, evicted: list[str], leaving: set[str]) -> Iterator[Check]:
+def _gang(
+    decisions: list[Explanation], attempts: Obj, pods: Obj, evicted: list[str], leaving: set[str]
+) -> Iterator[Check]:
     """The scheduler takes a gang's pods in any order, and they are alike, so only their nodes are compared."""
     bound = Counter(pods[key]["spec"]["nodeName"] for key in attempts if "nodeName" in pods[key]["spec"])
-    ours = Counter(each["node"] for each in decisions if each["outcome"] == "bind")
+    ours = Counter(each.node for each in decisions if each.outcome == "bind")
     totals = [sorted(sum(scores.values()) for scores in each["scores"].values()) for each in attempts.values()]
     has_tie = any(each[-1] == each[-2] for each in totals if len(each) > 1)
     is_told = any(_leaves_out(each, "preemption") for each in decisions)
     yield "says that it may evict", is_told or not evicted, True
-    if not any(each["outcome"] == "preempt" for each in decisions):
+    if not any(each.outcome == "preempt" for each in decisions):
         yield ("pods bound", ours.total(), bound.total()) if has_tie else ("nodes", ours, bound)
