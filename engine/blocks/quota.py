@@ -32,6 +32,8 @@ class QuotaBlocks(PlaceBlocks):
         self._totals = QuotaTotals(self.world, self._protects)
         self._tree: _Tree | None = None
         self._last: tuple[object, Refusal] = None, None  # like pods share a refusal for as long as nothing moves
+        self._pod_key = self.program.pod_key([self.rule.terms["refusal"]])
+        self.program.clear_when_outdated(self._forget, self.rule.all_terms())
 
     def terms(self) -> Iterator[Term]:
         return iter(())
@@ -47,7 +49,7 @@ class QuotaBlocks(PlaceBlocks):
             text = f"the ElasticQuota {name}, since the chain of its parents breaks at {path[-1].parent}"
             decision.notes = [*decision.notes, Note("not_evaluated", text)]
             return
-        key = tree, self._totals.version, pod.namespace, pod.labels, pod.annotations, pod.requests, pod.priority
+        key = tree, self._totals.version, name, pod.namespace, self._pod_key(pod)
         if self._last[0] != key:
             self._last = key, next(filter(None, (self._refusal(pod, tree, quota) for quota in path)), None)
         if refusal := self._last[1]:
@@ -62,6 +64,9 @@ class QuotaBlocks(PlaceBlocks):
 
     def amount(self, key: str, resource: str, **variables: Value) -> int:
         return int(expect_number(self.value(key, resource=resource, **variables)))
+
+    def _forget(self) -> None:
+        self._tree = None
 
     def _current_tree(self) -> "_Tree":
         if self._totals.quotas is not quotas_of(self.world.objects):

@@ -20,15 +20,24 @@ from ...cluster.kinds.volcano import WrittenGroup
 from ...cluster.model import Pod, Queue
 from ...core.frozen import Frozen
 from ...dsl.policy import Policy
+from ..blocks.common.decision import Decision
 from ..blocks.common.protocol import Setup
 from ..blocks.common.turn import Gang, QueueState
 from ..blocks.jobs import JobsBlocks
 from ..columns.values import expect_text
+from ..results import Note
 from ..world.placements import NOWHERE
 from .gang_cycle import GangCycle
 from .jobs import Jobs
 from .ledger import Ledger
 from .placer import Placer, R, Recorder
+
+
+_SURPLUS = Note(
+    "not_evaluated",
+    "whether the pod is tried: koord-scheduler 1.8 leaves one that its gang did not need, and that was already waiting "
+    "when the gang bound, until it is created again",
+)
 
 
 def has_gangs(policy: Policy) -> bool:
@@ -100,7 +109,7 @@ class GangTurn(GangCycle[R]):
     def __init__(self, placer: Placer, pods: Sequence[Pod], recorder: Recorder[R], gangs: Gangs) -> None:
         self.placer, self.blocks, self.jobs, self._job = placer, gangs.setup.blocks, gangs, gangs.of_pod[pods[0]]
         self.ledger = Ledger(placer, pods, recorder, gangs.setup, gangs)
-        self.queue, self.gang = self.ledger.queue, self.ledger.gang
+        self.queue, self.gang, self._has_bound = self.ledger.queue, self.ledger.gang, False
 
     def run(self) -> Iterator[R]:
         job, asked = self._job, self.ledger.asked
@@ -108,6 +117,7 @@ class GangTurn(GangCycle[R]):
         if refusal := job.refusal or expect_text(self.gang.answer("refusal", job.record())):
             yield from self._refuse(job.waiting, refusal)
             return
+        was_ready = self.ledger.is_ready(job)
         # Once the gang is ready, the pods that were not asked about wait their own turns.
         tasks = deque(sorted(job.waiting, key=lambda pod: (self.jobs.role[pod], pod not in asked)))
         while any(pod in asked for pod in tasks):
@@ -116,3 +126,11 @@ class GangTurn(GangCycle[R]):
             yield from self._turn(job, tasks)
             job.failed_roles.clear()
             job.settle()
+            self._has_bound = not was_ready
+
+    def _try(self, job: Gang, pod: Pod) -> tuple[Decision, bool]:
+        decision, was_searched = super()._try(job, pod)
+        is_untried = pod.created_at is not None and not pod.scheduler_message and not pod.node_name
+        if self._has_bound or (is_untried and self.ledger.is_ready(job)):
+            decision.notes = [*decision.notes, _SURPLUS]
+        return decision, was_searched

@@ -16,6 +16,10 @@ cases:
       c: *lenient
       other: {requests: {cpu: 2}}
     expect: {pods: {a: {node: null, cause: has room for 2 of the 3 pods}, other: {node: n1}}}
+  - name: a pod beyond the minimum may never be tried
+    nodes: {n1: {allocatable: {cpu: 4}}}
+    pods: {a: *member, b: *member, c: *member, d: *member}
+    expect: {pods: {c: {node: n1}, d: {node: n1, notes: [whether the pod is tried]}}}
   - name: one bound pod satisfies it for good
     nodes: &started {n1: {allocatable: {cpu: 2}, pods: {old: *member}}}
     pod: *member

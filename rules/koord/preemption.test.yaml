@@ -1,11 +1,11 @@
 policy: koord.stock
 cases:
-  - name: the node whose first possible victim is cheapest wins, however many go
+  - name: the node whose possible victims have the lower priority wins, however many go
     nodes:
       few: {allocatable: &size {cpu: 2}, pods: {a: {requests: {cpu: 2}, priority: 5}}}
-      many: {allocatable: *size, pods: {b: {requests: {cpu: 1}, priority: 1}, c: {requests: {cpu: 1}, priority: 9}}}
+      many: {allocatable: *size, pods: {b: {requests: {cpu: 1}, priority: 1}, c: {requests: {cpu: 1}, priority: 4}}}
     pod: &pod {requests: {cpu: 2}, priority: 10, labels: {koordinator.sh/priority-class: koord-free}}
-    expect: {node: many, victims: [default/c, default/b]}
+    expect: {node: many, victims: [default/c, default/b], notes: [may preempt on another node]}
   - name: either label protects a pod
     nodes:
       n1: {allocatable: *size, pods: {a: {requests: {cpu: 2}, labels: {scheduling.koordinator.sh/disable-preemptible: "true"}}}}

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import schedpolicy
+from schedpolicy.configs.common.policy_text import files_of
 from schedpolicy.core.memory import deep_stack
 from schedpolicy.core.quantities import thousandths
 from schedpolicy.engine.blocks.filter import FilterBlocks
@@ -47,6 +48,9 @@ def _stock():
 class _Recorder:
     """Takes down the verdicts and scores, without the remarks and fixes that would take most of the time."""
 
+    def __init__(self, nominated: str | None) -> None:
+        self._nominated = nominated
+
     def is_detailed(self, pod, failed) -> bool:
         return False
 
@@ -56,7 +60,22 @@ class _Recorder:
         for blocks in scheduler.blocks if decision.cause is None else ():
             if isinstance(blocks, FilterBlocks | ScoreBlocks):
                 blocks.explain(decision, result, None)
+        world, attempt = scheduler.world, decision.preemption
+        if result.outcome == "preempt" and (row := world.node_rows.get(self._nominated)) in _tied(scheduler, attempt):
+            victims = attempt.pods[(attempt.homes == row) & attempt.evicted]
+            result.node, result.victims = self._nominated, [world.pods[each].key for each in victims]
         return result
+
+
+def _tied(scheduler, attempt) -> list[int]:
+    """The nodes on which the real scheduler might preempt. Coscheduling prices each by any one possible victim."""
+    if "koord.preemption" not in files_of(scheduler.policy):
+        return attempt.nodes[attempt.best].tolist()
+    prices = {
+        row: [scheduler.world.pods[pod].priority for pod in attempt.pods[attempt.homes == row]]
+        for row in attempt.nodes.tolist()
+    }
+    return [row for row, own in prices.items() if min(own) <= min(map(max, prices.values()))]
 
 
 def _steps(case: Obj, folder: Path, policy) -> Iterator[list[Check]]:
@@ -72,9 +91,16 @@ def _steps(case: Obj, folder: Path, policy) -> Iterator[list[Check]]:
     placer, ours = inputs.placer(), {pod.key: pod for pod in inputs.pods}
     world, leaving = placer.world, terminating(pods.values())
     for index, step in enumerate(case["steps"]):
-        asked = [ours[key] for key in step["attempts"]]
-        decisions = list(in_turn(placer, asked, _Recorder()))
         pods |= {pod_key(pod): pod for pod in step["changed"]}
+        bound = {key for key in step["attempts"] if "nodeName" in pods[key]["spec"]}
+        # Once a gang has bound, the scheduler leaves its other pods untried, which our answer names.
+        asked = [
+            ours[key]
+            for key, attempt in step["attempts"].items()
+            if key in bound or attempt["message"] or attempt["scores"] or not bound
+        ]
+        nominated = pods[asked[0].key]["status"].get("nominatedNodeName")
+        decisions = list(in_turn(placer, asked, _Recorder(nominated)))
         evicted = sorted(terminating(pods.values()) - leaving)
         checks = _gang if case["name"].startswith("gang") and index == 0 else _decision
         yield list(checks(decisions, step["attempts"], pods, evicted, leaving))

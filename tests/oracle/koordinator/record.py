@@ -57,7 +57,7 @@ def record(cluster: Cluster, case: Obj) -> Obj:
                 time.sleep(0.5)  # its controller scales every min once, as it starts
             for index, pods in enumerate(case["steps"]):
                 if has_gang and index == 0:
-                    _play_gang(api, pods)
+                    _wait_until_quiet(api)
                 else:
                     api.call("PATCH", object_path(pods[0]), {"spec": {"schedulingGates": None}})
                     wait_for("a verdict", lambda pod=pods[0]: _has_verdict(api.get(pod)), timeout=20)
@@ -111,16 +111,6 @@ def _version(obj: Obj) -> str:
 def _has_verdict(pod: Obj) -> bool:
     conditions = pod["status"].get("conditions", [])
     return any(each["type"] == "PodScheduled" and each.get("reason") != "SchedulingGated" for each in conditions)
-
-
-def _play_gang(api: Api, members: list[Obj]) -> None:
-    """Those beyond the minimum are not tried until something wakes them, which an update does."""
-    _wait_until_quiet(api)
-    pods = [api.get(pod) for pod in members]
-    if any("nodeName" in pod["spec"] for pod in pods) and (untried := [p for p in pods if not _has_verdict(p)]):
-        for pod in untried:
-            api.call("PATCH", object_path(pod), {"metadata": {"annotations": {"example.com/woken": "true"}}})
-        _wait_until_quiet(api)
 
 
 def _wait_until_quiet(api: Api) -> None:
