@@ -32,7 +32,6 @@ from .jobs import Jobs
 from .ledger import Ledger
 from .placer import Placer, R, Recorder
 
-
 _SURPLUS = Note(
     "not_evaluated",
     "whether the pod is tried: koord-scheduler 1.8 leaves one that its gang did not need, and that was already waiting "

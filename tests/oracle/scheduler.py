@@ -17,8 +17,8 @@ TRACING = [
 ]
 
 
-@contextmanager
-def start_scheduler(cluster: Cluster, config: Obj, flags: list[str]) -> Iterator[Child]:
+def write_config(cluster: Cluster, config: Obj) -> str:
+    """Gives the flag that names it."""
     if config.get("extenders"):
         raise OracleError("configurations with extenders are refused: they make the scheduler dial out")
     local = {
@@ -30,6 +30,11 @@ def start_scheduler(cluster: Cluster, config: Obj, flags: list[str]) -> Iterator
         "clientConnection": {"kubeconfig": str(cluster.kubeconfig), "qps": 100000, "burst": 100000},
     }
     (cluster.directory / "scheduler.json").write_text(json.dumps(local))
-    args = ["--config=scheduler.json", f"--bind-address={LOOPBACK}", *flags]
+    return "--config=scheduler.json"
+
+
+@contextmanager
+def start_scheduler(cluster: Cluster, config: Obj, flags: list[str]) -> Iterator[Child]:
+    args = [write_config(cluster, config), f"--bind-address={LOOPBACK}", *flags]
     with running("kube-scheduler", args, cluster.directory) as child:
         yield child

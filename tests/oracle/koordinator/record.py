@@ -1,6 +1,5 @@
 """Records one case: load it, run a fresh koord-scheduler, and let it take the steps one by one."""
 
-import json
 import re
 import time
 from collections.abc import Iterator
@@ -13,11 +12,12 @@ from ..common import Obj, OracleError, make, of_kind, pod_key, wait_for
 from ..crds import install_crds
 from ..loader import put
 from ..process import LOOPBACK, Child, running
+from ..scheduler import write_config
 from ..trace import Trace
 from .generate import NAMESPACES, PRIORITIES
 
 _FLAGS = [
-    *("--config=koord.json", "--port=0", f"--address={LOOPBACK}", "--secure-port=0", f"--bind-address={LOOPBACK}"),
+    *("--port=0", f"--address={LOOPBACK}", "--secure-port=0", f"--bind-address={LOOPBACK}"),
     *("--enable-network-topology-manager=true", "--debug-filters", "--vmodule=schedule_one=10,server=3"),
     # With WatchListClient, a reservation is taken off twice, from the scheduler's start until its node is updated.
     "--feature-gates=SchedulerAsyncPreemption=false,SchedulerPopFromBackoffQ=false,WatchListClient=false",
@@ -84,15 +84,7 @@ def _put(api: Api, obj: Obj) -> Obj:
 
 @contextmanager
 def _scheduler(cluster: Cluster, config: Obj) -> Iterator[Child]:
-    local = {
-        **config,
-        "podInitialBackoffSeconds": 3600,
-        "podMaxBackoffSeconds": 3600,
-        "leaderElection": {"leaderElect": False},
-        "clientConnection": {"kubeconfig": str(cluster.kubeconfig), "qps": 100000, "burst": 100000},
-    }
-    (cluster.directory / "koord.json").write_text(json.dumps(local))
-    with running("koord-scheduler", _FLAGS, cluster.directory) as child:
+    with running("koord-scheduler", [write_config(cluster, config), *_FLAGS], cluster.directory) as child:
         wait_for("koord-scheduler", lambda: child.check_alive() or "Handlers synced" in child.log.read_text())
         yield child
 
