@@ -62,9 +62,9 @@ def extensions(lineup: Lineup, plugin_config: Value) -> Iterator[Extension]:
     if runs("ElasticQuota", "preFilter", "reserve"):
         yield _quota(args("ElasticQuota"), runs("ElasticQuota", "postFilter") and not preempts)
     if named := tuple(filter(lineup.points_of, NAMED_WHEN_USED)):
-        yield Extension(
-            UNMODELLED, named, switched_off={f"note {name}" for name in NAMED_WHEN_USED if name not in named}
-        )
+        idle = {f"note {name}" for name in NAMED_WHEN_USED if name not in named}
+        idle |= {"note ReservingPod"} if "note Reservation" in idle else set()
+        yield Extension(UNMODELLED, named, switched_off=idle)
 
 
 def _numa(args: Value) -> Settings:

@@ -113,8 +113,10 @@ class GangTurn(GangCycle[R]):
     def run(self) -> Iterator[R]:
         job, asked = self._job, self.ledger.asked
         job.settle()
-        if refusal := job.refusal or expect_text(self.gang.answer("refusal", job.record())):
-            yield from self._refuse(job.waiting, refusal)
+        if job.refusal is None:
+            job.refusal = expect_text(self.gang.answer("refusal", job.record())) or None
+        if job.refusal is not None:
+            yield from self._refuse(job.waiting, job.refusal)
             return
         was_ready = self.ledger.is_ready(job)
         # Once the gang is ready, the pods that were not asked about wait their own turns.

@@ -58,6 +58,7 @@ def test_the_table_names_real_facts_and_kinds():
         "Scheduler",
         "DeviceTaintRule",  # a claim's `unchecked` names it
         "KubePodGroup",
+        "KoordPodGroup",
         "Workload",
         *others,
     }

@@ -104,6 +104,7 @@ def _steps(case: Obj, folder: Path, policy) -> Iterator[list[Check]]:
         evicted = sorted(terminating(pods.values()) - leaving)
         checks = _gang if case["name"].startswith("gang") and index == 0 else _decision
         yield list(checks(decisions, step["attempts"], pods, evicted, leaving))
+        leaving = terminating(pods.values())
         world.roll_back()
         for key in keys:
             if node := pods[key]["spec"].get("nodeName"):
