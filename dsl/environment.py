@@ -213,6 +213,7 @@ VARIABLES = {
     "victim_job": Field(JOB, "its job"),
     "victim_queue": Field(QUEUE, "that job's queue"),
     "candidates": Field(INT, "how many pods of the node `may_evict` names"),
+    "objections": Field(List(TEXT), "the names of the filters that reject the pod on its nominated node"),
     "score": Field(FLOAT, "the node's total score"),
     "attempt": Field(PREEMPTION, "what an action found"),
     "breaks_budget": Field(BOOL, "evicting `victim`, after those before it, would break a disruption budget"),

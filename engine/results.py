@@ -145,6 +145,21 @@ class Edit(Struct, frozen=True):
     topology_key: str | None = None  # of the spread constraint, unless it is for every hard one
 
 
+class ObjectEdit(Struct, frozen=True):
+    """A change to another object, such as a Queue."""
+
+    kind: str
+    name: str  # with its namespace, if it has one
+    field: str | None  # such as `capability.cpu`; None deletes the object
+    value: str | None
+    was: str | None = None
+
+    def __str__(self) -> str:
+        if self.field is None:
+            return f"deleting the {self.kind} {self.name}"
+        return f"{self.field}: {self.value} instead of {self.was} in the {self.kind} {self.name}"
+
+
 class NewNodes(Struct, frozen=True):
     count: int
     pool: str | None  # a label, as `key=value`
@@ -171,6 +186,7 @@ class Fix(Struct, frozen=True):
     places: int = 0  # how many of those it places
     or_more: bool = False  # there were too many to try them all
     victims: list[str] = []
+    objects: list[ObjectEdit] = []
 
 
 class Explanation(Outcome):

@@ -31,8 +31,8 @@ def cluster_drafts(case: Cursor, now: int) -> Drafts:
         names = [f"{node.name}-{i:0{len(str(count - 1))}}" for i in range(count)] if count else [node.name]
         for name in names:
             yield from _node(node, name, now)
-    for key, kind in (("queues", "Queue"), ("gangs", "PodGroup")):
-        yield from ((each, _object(kind, each.name, spec=each)) for each in case[key].parts())
+    yield from ((each, _object("Queue", each.name, spec=each)) for each in case["queues"].parts())
+    yield from ((each, _pod_group(each)) for each in case["gangs"].parts())
 
 
 def incoming_drafts(case: Cursor) -> Drafts:
@@ -67,6 +67,14 @@ def _entries(place: Cursor | None) -> Draft:
 
 def _object(kind: str, name: str, **fields: Any) -> Draft:
     return {"kind": kind, "metadata": {"name": name}, **fields}
+
+
+def _pod_group(gang: Cursor) -> Draft:
+    spec = _entries(gang)
+    annotations, phase = spec.pop("annotations", None), spec.pop("phase", None)
+    draft = _object("PodGroup", gang.name, spec=spec, status={"phase": phase})
+    draft["metadata"]["annotations"] = annotations
+    return draft
 
 
 def _node(node: Cursor, name: str, now: int) -> Drafts:

@@ -8,6 +8,7 @@ from ..cluster.kinds.schedulers.volcano_groups import scheduler_names
 from ..cluster.model import Pod, Snapshot
 from ..cluster.workloads.shortfalls import Shortfall
 from ..core.diagnostics import Diagnostic
+from ..engine.fixes.admission import admission_fix
 from ..engine.results import Note
 from ..engine.scheduler.placer import Placer
 from ..engine.scheduler.podless_groups import podless, shortfalls_of
@@ -36,6 +37,6 @@ def podless_in(snapshot: Snapshot, named: Profiles | None, settings: Sequence[st
     if not ((profiles.serves(model) or len(profiles.by_scheduler) == 1) and has_jobs(profiles.route(model))):
         what = "the admission of PodGroups that have no pods yet, since the policy has no queues"
         return Podless(notes=[Note("not_evaluated", what)])
-    found = list(shortfalls_of(groups, Placer(snapshot, (), profiles.route, now), model))
+    found = list(shortfalls_of(groups, Placer(snapshot, (), profiles.route, now), model, admission_fix))
     notes = [*profiles.origins(with_assumed=True), *undumped_jobs(snapshot)]
     return Podless(found, notes, profiles.warnings)

@@ -10,7 +10,7 @@ from ..core.quantities import BINARY, exact_amount, unit_of
 from ..engine.results import Edit, Fix, NewNodes
 from .terminal import counted, line, some
 
-_OWN_WORDS = ("a ", "an ", "one ", "the ", "dropping ", "uncordoning ")  # a field's name keeps its case
+_OWN_WORDS = ("a ", "an ", "one ", "the ", "dropping ", "deleting ", "uncordoning ")  # a field's name keeps its case
 
 
 def fix_lines(fixes: Sequence[Fix], names_nodes: bool) -> Iterator[Text]:
@@ -55,6 +55,7 @@ def _evicting(fix: Fix) -> str:
 
 def _changes(fix: Fix, node: str | None) -> Iterator[str]:
     yield from map(_edit, fix.edits)
+    yield from map(str, fix.objects)
     for resource, amount in fix.requests.items():
         if fix.or_less and unit_of(resource) == "bytes" and amount > 100 * BINARY["Mi"]:
             amount -= amount % BINARY["Mi"]

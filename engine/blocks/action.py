@@ -27,8 +27,10 @@ class ActionBlocks(TurnBlocks):
         assert job.queue
         return bool(self.value(rule, "wants", job=job.record(), queue=job.queue.record()))
 
-    def refusal(self, rule: Rule, pod: Pod, job: Gang) -> Value:
-        return self.value(rule, "refuse_pod", **about(pod, job)) if "refuse_pod" in rule.terms else None
+    def refusal(self, rule: Rule, pod: Pod, job: Gang, objections: tuple[str, ...]) -> Value:
+        if "refuse_pod" not in rule.terms:
+            return None
+        return self.value(rule, "refuse_pod", **about(pod, job), objections=objections)
 
     def candidates(self, rule: Rule, key: str, pod: Pod, job: Gang, others: Sequence[Candidate]) -> list[Candidate]:
         bound = about(pod, job) | self.setup.get(VoteBlocks).columns(others)

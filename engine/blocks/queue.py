@@ -39,6 +39,7 @@ class QueueBlocks(TurnBlocks):
         super().__init__(rules, setup)
         self._jobs: Sequence[Gang] = ()
         self._queues: Sequence[QueueState] = ()
+        self.refusals: set[str] = set()  # all that it has given
         self._listed: dict[str, tuple[int, Members]] = {}
         self._is_pairwise = any("rival" in key.term.free for key in self._keys("queues_by"))
         self._pairwise = cmp_to_key(lru_cache(MOST_PAIRS)(self._compare))
@@ -113,7 +114,7 @@ class QueueBlocks(TurnBlocks):
                 levels = Frozen((each.queue.name, Frozen(reserved[rule, each])) for each in queue.levels)
                 sums = Frozen(queue=levels[queue.queue.name], levels=levels, cluster=Frozen(reserved[rule, None]))
                 if refusal := self.value(rule, "refuse_job", job=job.record(), queue=queue.record(), reserved=sums):
-                    job.refusal = expect_text(refusal)
+                    job.refusal = self._given(refusal)
                     break
             if not job.refusal and job.phase in ("", "Pending"):
                 reserve(job, -1)
@@ -153,7 +154,12 @@ class QueueBlocks(TurnBlocks):
         return (self.value(rule, key, **variables) for rule in self.rules if key in rule.terms)
 
     def refusal(self, key: str, **variables: Value) -> str | None:
-        return expect_text(next(filter(None, self.values(key, **variables)), None))
+        return self._given(next(filter(None, self.values(key, **variables)), None))
+
+    def _given(self, refusal: Value) -> str | None:
+        if text := expect_text(refusal):
+            self.refusals.add(text)
+        return text
 
     def _keys(self, name: str) -> Iterator[SortKey]:
         return (key for rule in self.rules for key in rule.orders.get(name, ()))

@@ -29,13 +29,13 @@ class Fixer:
             return []
         if row is not None and decision.feasible[row]:
             return list(islice(self._search(placer, decision, row, uncreated).reweighings(row), MOST_FIXES))
-        if not placer.use_filters or (row is None and decision.feasible.any()):
+        if not placer.use_filters or (row is None and decision.feasible.any() and not decision.is_by_queue):
             return []
         return list(islice(self._search(placer, decision, row, uncreated).run(is_brief=False), MOST_FIXES))
 
     def likeliest(self, placer: Placer, decision: Decision, uncreated: Collection[str] = ()) -> Fix | None:
         """The first of `fixes`, except that one new node is enough if it places a pod."""
-        if decision.cause or decision.node is not None or decision.feasible.any():
+        if not decision.is_by_queue and (decision.cause or decision.node is not None or decision.feasible.any()):
             return None
         return next(self._search(placer, decision, None, uncreated).run(is_brief=True), None)
 

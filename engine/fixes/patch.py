@@ -9,7 +9,8 @@ from ...cluster.markers import CORDON
 from ...cluster.model import Amounts, Node, Pod, Records
 from ...core.frozen import Frozen
 from ...dsl.policy import Policy
-from ..results import Edit, NewNodes
+from ..results import Edit, NewNodes, ObjectEdit
+from ..world.events import PutObject
 
 _SET_THE_CLASS = ("cpu", "memory")
 _MAY_BURST = (*_SET_THE_CLASS, "ephemeral-storage")  # for any other, the API wants a limit to equal the request
@@ -29,6 +30,8 @@ class Patch:
     new_nodes: NewNodes | None = None
     policy: Policy | None = None
     params: Mapping[str, str] = field(default_factory=dict)
+    puts: tuple[PutObject, ...] = ()
+    objects: tuple[ObjectEdit, ...] = ()  # the same, in a manifest's words
 
     def __add__(self, later: "Patch") -> "Patch":
         return Patch(
@@ -44,6 +47,8 @@ class Patch:
             self.new_nodes or later.new_nodes,
             self.policy or later.policy,
             {**self.params, **later.params},
+            (*self.puts, *later.puts),
+            (*self.objects, *later.objects),
         )
 
     @property

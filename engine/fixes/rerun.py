@@ -92,6 +92,7 @@ class Rerun:
             places=places,
             or_more=places == self.most_placed < len(self.replicas.waiting),
             victims=[each.key for each in victims],
+            objects=list(change.objects),
         )
 
     def _decide(self, sandbox: Sandbox, pod: Pod, turn: int, may_evict: bool) -> Decision | None:

@@ -59,6 +59,8 @@ class Sandbox:
         world.apply(*reversed(self._undoing))
         self._undoing, self._policies = [], {self.real.route(pod): change.policy} if change.policy else {}
         changed = self.put(pod, change)
+        self._undoing += [put._replace(value=real.objects.table(put.kind).get(put.key)) for put in change.puts]
+        world.apply(*change.puts)
         if change.changes_node and change.row is not None:
             self._undoing.append(PutNode(real.nodes[change.row]))
             world.apply(PutNode(change.of_node(real.nodes[change.row])))

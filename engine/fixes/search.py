@@ -7,7 +7,9 @@ from itertools import islice
 
 import numpy as np
 
+from ..blocks.common.protocol import Setup
 from ..results import Fix
+from ..scheduler.gang_cycle import admitted_jobs
 from .constraints import other_counts, preferences
 from .labels import relabellings
 from .names import corrections, looser_selectors, vocabulary_of
@@ -16,6 +18,7 @@ from .patch import Patch
 from .pools import Pools
 from .priorities import higher_priorities
 from .probe import Probe
+from .queues import queue_changes
 from .requests import nearest, smaller_requests
 from .rerun import Rerun
 from .taints import is_reserved, tolerations, uncordonings
@@ -42,6 +45,10 @@ class Search:
     def run(self, is_brief: bool) -> Iterator[Fix]:
         """What lets the pod run as it was meant to; what gives up some of that; and last, that with less room."""
         found, near = list[Fix](), list[Patch]()
+        if self.rerun.decision.is_by_queue:
+            yield from self._for_queue()
+            if self.rerun.decision.feasible.any():
+                return
         for fix in self._as_meant(self.probe, Patch(), is_brief, MOST_MISTAKES):
             found.append(fix)
             yield fix
@@ -57,6 +64,16 @@ class Search:
             if last := list(self._first(change, smaller_requests(there))):
                 yield from last
                 return
+
+    def _for_queue(self) -> Iterator[Fix]:
+        pod, sandbox = self.rerun.decision.pod, self.rerun.sandboxes.having(())
+        sandbox.begin(pod, Patch())
+        sandbox.world.roll_back()
+        scheduler = sandbox.placer.scheduler(pod)
+        pods = [each for each in sandbox.world.incoming_rows if each.scheduler_name == pod.scheduler_name]
+        jobs = admitted_jobs(Setup(scheduler.policy, scheduler.program, seed=sandbox.placer.seed).load("queue"), pods)
+        for changes in queue_changes(jobs, jobs.of_pod[pod]):
+            yield from self._first(Patch(), changes)
 
     def _as_meant(self, probe: Probe, base: Patch, is_brief: bool, mistakes: int) -> Iterator[Fix]:
         """Mistakes in the pod come first, and then ways to find it room."""

@@ -48,17 +48,20 @@ class Evictions(Generic[R]):
         for queue in sorted(lines, key=self.ledger.queue.queue_key):
             for job in lines[queue]:
                 yield from self._turn(rule, job)
-            for job in lines[queue] if "may_evict_own" in rule.terms else ():
-                yield from self._within_job(rule, job)
+            if "may_evict_own" in rule.terms:
+                yield from self._second_pass(rule, lines[queue])
 
     def release(self, pod: Pod) -> None:
         """Takes back the room that a pod was given without any victim, so that it can have its turn."""
         if (decision := self._taken.get(pod)) and not (decision.preemption and len(decision.preemption.victims)):
             self.ledger.undo(self._taken.pop(pod))
 
+    def _claimants(self, job: Gang) -> list[Pod]:
+        return [pod for pod in self.ledger.pending(job) if not pod.gates]
+
     def _turn(self, rule: Rule, job: Gang) -> Iterator[R]:
         steps, hopeless = list[_Step](), set[object]()
-        for pod in self.ledger.pending(job):
+        for pod in self._claimants(job):
             if not self.blocks.wants(rule, job):
                 break
             if (likeness := self._likeness(pod)) in hopeless:
@@ -75,9 +78,13 @@ class Evictions(Generic[R]):
         if holds:  # again, now that it is known what the pods are to be told
             yield from self._commit(rule, job, steps, is_whole=True)
 
+    def _second_pass(self, rule: Rule, jobs: list[Gang]) -> Iterator[R]:
+        for job in jobs:
+            yield from self._within_job(rule, job)
+
     def _within_job(self, rule: Rule, job: Gang) -> Iterator[R]:
         steps = []
-        for pod in self.ledger.pending(job):
+        for pod in self._claimants(job):
             if not (step := self._find(rule, "may_evict_own", pod, job)):
                 break
             steps.append(step)
@@ -93,7 +100,8 @@ class Evictions(Generic[R]):
         nominated, asking = world.node_rows.get(pod.nominated_node), pod
         if nominated is not None and nominated not in inquiry.resolvable():  # waiting for that node is then no use
             asking = replace(pod, nominated_node="")
-        if refusal := expect_text(self.blocks.refusal(rule, asking, job)):
+        objections = () if nominated is None else inquiry.objections(nominated)
+        if refusal := expect_text(self.blocks.refusal(rule, asking, job, objections)):
             attempt = Preemption(refusal)
         else:
             node_of, is_own = world.placements.node_of, key == "may_evict_own"
@@ -118,7 +126,9 @@ class Evictions(Generic[R]):
         is_freed = bool(self.world.placements.cycle["evicted"]) or any(each.victims or each.waits for each in steps)
         for step in steps:
             pod, is_sound = step.pod, is_whole and not step.obstacle
-            if is_sound and is_freed:
+            if ledger.is_last(pod) and not (step.victims or ledger.has_failed(pod)):
+                pass  # its own turn is still to come
+            elif is_sound and is_freed:
                 decision = self._decision(step, ledger.is_detailed(pod, failed=False))
                 decision.notes = [*decision.notes, *self._remark(rule, pod, job, step.attempt)]
                 yield from ledger.report(decision)
@@ -128,7 +138,7 @@ class Evictions(Generic[R]):
                 if step.victims:
                     vain = words.text("in_vain", pod=pod, subject=", ".join(each.pod.key for each in step.victims))
                     refused.notes = [*refused.notes, Note("warning", vain)]
-                yield from () if ledger.is_last(pod) and not step.victims else ledger.report(refused)
+                yield from ledger.report(refused)
             self._take(step, self._decision(step))
 
     def _remark(self, rule: Rule, pod: Pod, job: Gang, attempt: Preemption) -> list[Note]:

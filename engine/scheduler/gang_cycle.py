@@ -63,7 +63,8 @@ class GangCycle(Generic[R]):
     def _actions(self) -> Iterator[R]:
         ledger, active = self.ledger, list[Gang]()
         for job in dict.fromkeys(job for pod, job in self.jobs.of_pod.items() if pod in ledger.asked):
-            job.refusal = job.refusal or expect_text(self.gang.answer("refusal", job.record())) or None
+            if job.refusal is None:
+                job.refusal = expect_text(self.gang.answer("refusal", job.record())) or None
             if job.refusal is not None or not job.queue:
                 yield from self._refuse(job.waiting, job.refusal or "")
             else:
@@ -154,8 +155,10 @@ class GangCycle(Generic[R]):
             if not self.ledger.is_ready(job):
                 decision.cause = self.ledger.unready(job)
                 decision.outcome = "pipeline" if decision.outcome == "pipeline" else "hold"
-        result = self.ledger.record(decision)
-        self.placer.commit(decision)
+            self.ledger.count(decision, -1)
+        result = self.ledger.record(decision)  # which may settle a tie otherwise
+        if decision.node is not None:
+            self.ledger.commit(decision)
         return result
 
     def _hold_or_undo(self, job: Gang, tried: list[tuple[Decision, R | None]], untried: deque[Pod]) -> Iterator[R]:

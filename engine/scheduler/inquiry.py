@@ -28,6 +28,10 @@ class Inquiry:
             final |= np.array(is_final)[codes]
         return (~final).nonzero()[0]
 
+    def objections(self, row: int) -> tuple[str, ...]:
+        verdicts = zip(self.scheduler.filters, self._trial.as_it_stands(), strict=True)
+        return tuple(one.name for one, codes in verdicts if codes[row])
+
     def scores(self, rows: Array) -> Value:
         decision = Decision(self.pod, self._variables, NO_ROWS, {}, Walk(NO_ROWS, 0), candidates=rows)
         try:

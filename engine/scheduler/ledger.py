@@ -54,7 +54,9 @@ class Ledger(Generic[R]):
         return pod in self.asked and self.recorder.is_detailed(pod, failed)
 
     def refused(self, pod: Pod, cause: str, reason: str | None = None) -> Decision:
-        return self.placer.refuse(pod, cause, reason or cause, self.is_detailed(pod, failed=True))
+        decision = self.placer.refuse(pod, cause, reason or cause, self.is_detailed(pod, failed=True))
+        decision.is_by_queue = cause in self.queue.refusals and not pod.gates
+        return decision
 
     def record(self, decision: Decision) -> R | None:
         if decision.pod not in self.asked:

@@ -95,6 +95,7 @@ class Decision(Struct):
     message: str | None = None
     cause: str | None = None  # where that is the job or its queue, not the nodes
     cause_rule: str = "queue"
+    is_by_queue: bool = False  # a `queue` block gave that cause
     preemption: Preemption | None = None
 
     def refuse(self, cause: str, message: str, reason: str) -> None:

@@ -1,0 +1,14 @@
+apiVersion: batch.volcano.sh/v1alpha1
+kind: Job
+metadata: {name: small}
+spec:
+  queue: research
+  tasks:
+  - name: worker
+    replicas: 1
+    template:
+      spec:
+        containers:
+        - name: main
+          image: app
+          resources: {requests: {cpu: "4", memory: 32Gi, nvidia.com/gpu: "1"}, limits: {nvidia.com/gpu: "1"}}

@@ -1,0 +1,1 @@
+"""Records what one cycle of the real Volcano scheduler does with a random cluster."""
