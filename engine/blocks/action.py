@@ -1,9 +1,8 @@
 """`action` blocks: for one pod, the first node on which evicting makes room, and its victims there."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
-from itertools import compress
 from typing import Any, cast
 
 import numpy as np
@@ -14,9 +13,10 @@ from ..columns.column import NO_ROWS, Array, Column, Value, take
 from ..columns.order import sort_order
 from ..world.world import Variables
 from .common.decision import Preemption
+from .common.roster import Roster
 from .common.turn import Gang, TurnBlocks
 from .queue import QueueBlocks
-from .vote import Ballot, Candidate, VoteBlocks
+from .vote import Ballot, VoteBlocks
 
 Scores = Callable[[Array], Value]  # of these nodes
 NOT_ENOUGH = ""  # the reason of a node whose victims do not make room
@@ -32,42 +32,47 @@ class ActionBlocks(TurnBlocks):
             return None
         return self.value(rule, "refuse_pod", **about(pod, job), objections=objections)
 
-    def candidates(self, rule: Rule, key: str, pod: Pod, job: Gang, others: Sequence[Candidate]) -> list[Candidate]:
-        bound = about(pod, job) | self.setup.get(VoteBlocks).columns(others)
-        return list(compress(others, self.holds_for(rule.terms[key], len(others), **bound).tolist())) if others else []
+    def candidates(self, rule: Rule, key: str, pod: Pod, job: Gang, roster: Roster) -> Array:
+        if not len(places := roster.present(job, own=key == "may_evict_own")):
+            return places
+        found: Array = places[self.holds_for(rule.terms[key], len(places), **about(pod, job), **roster.columns(places))]
+        return found
 
     def attempt(
-        self, rule: Rule, pod: Pod, job: Gang, candidates: list[Candidate], nodes: Array, scores: Scores
-    ) -> tuple[Preemption, list[Candidate]]:
+        self, rule: Rule, pod: Pod, job: Gang, roster: Roster, candidates: Array, nodes: Array, scores: Scores
+    ) -> tuple[Preemption, list[int]]:
         """`nodes` are those whose rejection an eviction could lift. It leaves everything as it was."""
-        world, votes, variables = self.world, self.setup.get(VoteBlocks), about(pod, job)
-        result, on_node = Preemption(final=len(world.nodes) - len(nodes)), defaultdict[int, list[Candidate]](list)
-        for each in candidates:
-            on_node[world.placements.node_of.item(world.row_of(each.pod))].append(each)
-        names = cast(Any, self.value(rule, "votes")) if "votes" in rule.terms else None
-        ballot = None if names is None else Ballot(votes, votes.tiers(names, variables), candidates, variables)
-        rank = self._ranking(rule, variables)
-        counts = np.array([len(on_node.get(row, ())) for row in nodes.tolist()], np.int64)
-        as_it_is = self._fits(
-            rule, pod, job, take(world.all_nodes, nodes), Column(counts, bound=len(candidates)), len(nodes)
-        )
-        result.victimless = int(np.count_nonzero(counts == 0))
-        hopeful = (as_it_is | (counts > 0)).nonzero()[0]
+        world, variables = self.world, about(pod, job)
+        self._refused: dict[tuple[Value, ...], bool] = {}
+        candidates = candidates[np.isin(world.placements.node_of[roster.rows[candidates]], nodes)]
+        homes = world.placements.node_of[roster.rows[candidates]]
+        counts = np.bincount(homes, minlength=len(world.nodes))[nodes]
+        result = Preemption(final=len(world.nodes) - len(nodes), victimless=int(np.count_nonzero(counts == 0)))
+        at_once = take(world.all_nodes, nodes), Column(counts, bound=len(candidates)), len(nodes)
+        as_it_is, is_open, ballot = self._fits(rule, pod, job, *at_once), counts > 0, None
+        if "votes" in rule.terms and len(candidates):
+            votes = self.setup.get(VoteBlocks)
+            ballot = Ballot(votes, votes.tiers(cast(Any, self.value(rule, "votes")), variables), roster, variables)
+            is_open = ballot.open_nodes(candidates, homes)[nodes]
+            result.reasons += ballot.vetoes
+        with world.placements.trial(roster.rows[candidates], {}) if is_open.any() else nullcontext():
+            at_best = is_open & self._fits(rule, pod, job, *at_once, refused=False)
+            despite_queue = self._fits(rule, pod, job, *at_once, refused=True)
+        result.reasons[NOT_ENOUGH] = int(np.count_nonzero(is_open & ~at_best))
+        hopeful, rank = (as_it_is | at_best).nonzero()[0], self._ranking(rule, roster, variables)
         for place in hopeful[self._order(rule, variables, nodes, scores, hopeful)].tolist():
-            row, victims = nodes.item(place), list[Candidate]()
+            row, victims = nodes.item(place), list[int]()
             if not as_it_is[place]:
-                if ballot and not ballot.may_find(on_node[row]):
-                    continue
-                allowed = sorted(on_node[row], key=rank)
+                own = candidates[homes == row].tolist()
+                is_hopeless = not despite_queue[place] and self._is_hopeless(rule, pod, job, roster, own)
+                allowed = [] if is_hopeless else sorted(own, key=rank)
                 allowed = ballot.victims(allowed) if ballot else allowed
-                if not (victims := self._enough(rule, pod, job, row, allowed, len(on_node[row]))):
-                    result.reasons[NOT_ENOUGH] += bool(allowed)
+                if not (victims := self._enough(rule, pod, job, roster, allowed, row, counts.item(place))):
+                    result.reasons[NOT_ENOUGH] += 1
                     continue
-            result.nodes, result.best = np.array([row]), np.zeros(1, np.intp)
-            result.pods = np.array([world.row_of(each.pod) for each in victims], np.intp)
+            result.nodes, result.best, result.pods = np.array([row]), np.zeros(1, np.intp), roster.rows[victims]
             result.homes, result.evicted = np.full(len(victims), row), np.ones(len(victims), bool)
             return result, victims
-        result.reasons += ballot.vetoes if ballot else {}
         return result, []
 
     def _order(self, rule: Rule, variables: Variables, nodes: Array, scores: Scores, places: Array) -> Array:
@@ -80,33 +85,50 @@ class ActionBlocks(TurnBlocks):
             bound["score"] = take(scores(nodes), places)
         return sort_order(keys, [self.program.evaluate(key.term, bound, len(places)) for key in keys], len(places))
 
-    def _ranking(self, rule: Rule, variables: Variables) -> Callable[[Candidate], Any]:
+    def _ranking(self, rule: Rule, roster: Roster, variables: Variables) -> Callable[[int], Any]:
         queue, keys = self.setup.get(QueueBlocks), rule.orders.get("victims_by", [])
         of_job = cache(lambda job: queue.rank(job, job.queue, evicting=True))
-        return lambda each: (
-            self.sort_key(keys, **variables, **each.variables()),
-            _Last((*of_job(each.job), queue.pod_key(each.pod))),
+        return lambda place: (
+            self.sort_key(keys, **variables, **roster.variables(place)),
+            _Last((*of_job(roster.job(place)), queue.pod_key(roster.pods[place]))),
         )
 
     def _enough(
-        self, rule: Rule, pod: Pod, job: Gang, row: int, allowed: list[Candidate], count: int
-    ) -> list[Candidate]:
+        self, rule: Rule, pod: Pod, job: Gang, roster: Roster, allowed: list[int], row: int, count: int
+    ) -> list[int]:
         """The first few that make room, or none."""
-        gone, fits = list[Candidate](), False
-        for each in allowed:
-            gone.append(each)
-            each.tally(-1)
-            with self.world.placements.trial(np.array([self.world.row_of(one.pod) for one in gone]), {}):
+        gone, fits = list[int](), False
+        for place in allowed:
+            gone.append(place)
+            roster.count([place], -1)
+            with self.world.placements.trial(roster.rows[gone], {}):
                 if fits := self._fits(rule, pod, job, self.world.nodes[row], count, 1)[0]:
                     break
-        for each in gone:
-            each.tally(1)
+        roster.count(gone, 1)
         return gone if fits else []
 
-    def _fits(self, rule: Rule, pod: Pod, job: Gang, node: Value, candidates: Value, size: int) -> Array:
-        variables, term = about(pod, job), rule.terms["fits"]
-        refused = "refused" in term.free and bool(self.setup.get(QueueBlocks).refusal("refuse_pod", **variables))
-        return self.holds_for(term, size, **variables, node=node, candidates=candidates, refused=refused)
+    def _fits(
+        self, rule: Rule, pod: Pod, job: Gang, node: Value, candidates: Value, size: int, refused: bool | None = None
+    ) -> Array:
+        refused = self._is_refused(rule, pod, job) if refused is None else refused
+        return self.holds_for(
+            rule.terms["fits"], size, **about(pod, job), node=node, candidates=candidates, refused=refused
+        )
+
+    def _is_refused(self, rule: Rule, pod: Pod, job: Gang) -> bool:
+        """Many nodes' victims leave the queue alike."""
+        if "refused" not in rule.terms["fits"].free:
+            return False
+        if (key := tuple((variables := about(pod, job)).values())) not in self._refused:
+            self._refused[key] = self.setup.get(QueueBlocks).refuses(**variables)
+        return self._refused[key]
+
+    def _is_hopeless(self, rule: Rule, pod: Pod, job: Gang, roster: Roster, candidates: list[int]) -> bool:
+        """Its queue would refuse it even without all of these."""
+        roster.count(candidates, -1)
+        is_refused = self._is_refused(rule, pod, job)
+        roster.count(candidates, 1)
+        return is_refused
 
 
 class _Last(tuple[Any, ...]):

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cmp_to_key, lru_cache
-from typing import Any
+from functools import cache, cmp_to_key, lru_cache
+from typing import Any, cast
 
 import numpy as np
 
@@ -41,6 +41,8 @@ class QueueBlocks(TurnBlocks):
         self._queues: Sequence[QueueState] = ()
         self.refusals: set[str] = set()  # all that it has given
         self._listed: dict[str, tuple[int, Members]] = {}
+        self._shared: dict[object, Value] = {}
+        self._shared_at, self._turn_key = -1, cache(self.program.turn_key)
         self._is_pairwise = any("rival" in key.term.free for key in self._keys("queues_by"))
         self._pairwise = cmp_to_key(lru_cache(MOST_PAIRS)(self._compare))
 
@@ -121,6 +123,7 @@ class QueueBlocks(TurnBlocks):
                 job.phase = "Inqueue"
                 reserve(job, 1)
                 self._listed.pop("jobs", None)
+                self._shared.clear()
 
     def roles(self, pods: list[Pod]) -> list[str]:
         term = next((rule.terms["role"] for rule in self.rules if "role" in rule.terms), None)
@@ -144,17 +147,31 @@ class QueueBlocks(TurnBlocks):
         return self.sort_key(self._keys("order_by"), pod=pod)
 
     def value(self, rule: Rule, key: str, **variables: Value) -> Value:
-        bound = _OnDemand(self.variables, **variables)
+        """One that reads every job is costly, so like pods and jobs share it while nothing changes."""
+        term, bound = rule.terms[key], _OnDemand(self.variables, **variables)
         bound.make = self._list
         if self.program.watcher:  # it keeps copies
-            bound.update({name: self._list(name) for name in rule.terms[key].free.intersection(_LISTS)})
-        return required(self.program, rule.terms[key], bound)
+            bound.update({name: self._list(name) for name in term.free.intersection(_LISTS)})
+        elif "jobs" in term.free and (key_of := self._turn_key(term)):
+            if self._shared_at != (version := self.world.placements.version):
+                self._shared, self._shared_at = {}, version
+            if (likeness := (term, cast(Record, variables["queue"])["name"], key_of(variables))) not in self._shared:
+                self._shared[likeness] = required(self.program, term, bound)
+            return self._shared[likeness]
+        return required(self.program, term, bound)
 
     def values(self, key: str, **variables: Value) -> Iterator[Value]:
         return (self.value(rule, key, **variables) for rule in self.rules if key in rule.terms)
 
     def refusal(self, key: str, **variables: Value) -> str | None:
         return self._given(next(filter(None, self.values(key, **variables)), None))
+
+    def refuses(self, **variables: Value) -> bool:
+        """The pod. Nobody hears why, so no job is named."""
+        bound = self.variables | variables | {"jobs": (), "queues": tuple(queue.record() for queue in self._queues)}
+        return any(
+            required(self.program, rule.terms["refuse_pod"], bound) for rule in self.rules if "refuse_pod" in rule.terms
+        )
 
     def _given(self, refusal: Value) -> str | None:
         if text := expect_text(refusal):

@@ -104,6 +104,17 @@ class Program:
         """What tells pods apart, for these terms."""
         return self.world.pod_key(self._pod_fields(terms))
 
+    def turn_key(self, term: Term) -> Callable[[dict[str, Any]], Any] | None:
+        """What tells apart the pods and jobs that a term is asked about. None if no two may share its value."""
+        needs = self._analysis.needs(simplified := self.simplifier.simplify(term))
+        if not self._remembers or "chance" in simplified.free or "" in needs.job_fields:
+            return None
+        of_pod, fields = self.world.pod_key(needs.pod_fields), sorted(needs.job_fields)
+        return lambda bound: (
+            "pod" in bound and of_pod(bound["pod"]),
+            *[bound["job"][name] for name in fields],
+        )
+
     def shape_key(self, terms: Iterable[Term]) -> Callable[[Pod], Any]:
         """As `pod_key`, less the fields in which most pods differ, to keep shapes few."""
         fields = self._pod_fields(terms)

@@ -10,11 +10,10 @@ from ...core.frozen import Frozen
 from ...dsl.policy import CAUSE_KEYS, Rule
 from ..blocks.action import ActionBlocks, about
 from ..blocks.common.decision import Decision, Preemption
+from ..blocks.common.roster import Roster
 from ..blocks.common.turn import Gang, QueueState, add_requests
-from ..blocks.vote import Candidate
 from ..columns.values import expect_text
 from ..results import Note
-from ..world.placements import NOWHERE
 from .inquiry import Inquiry
 from .ledger import Ledger
 from .placer import R
@@ -25,7 +24,7 @@ class _Step(NamedTuple):
 
     pod: Pod
     attempt: Preemption
-    victims: list[Candidate]
+    victims: list[int]  # places in the roster
     obstacle: str | None  # what keeps it off the node all the same
     waits: bool  # for terminating pods
 
@@ -33,8 +32,7 @@ class _Step(NamedTuple):
 class Evictions(Generic[R]):
     def __init__(self, ledger: Ledger[R], blocks: ActionBlocks) -> None:
         self.ledger, self.blocks, self.placer, self.world = ledger, blocks, ledger.placer, ledger.placer.world
-        jobs = ledger.jobs
-        self._bound = [Candidate(pod, job, jobs.role[pod]) for job in jobs.all if job.queue for pod in job.bound]
+        self._roster = Roster(self.world, ledger.jobs.all, ledger.jobs.role)
         self._taken: dict[Pod, Decision] = {}
         deciding = [rule for rule in blocks.setup.policy.rules if rule.kind in ("action", "vote", "filter", "queue")]
         terms = (term for rule in deciding for term in rule.all_terms(without=("order_by", "role", *CAUSE_KEYS)))
@@ -60,18 +58,22 @@ class Evictions(Generic[R]):
         return [pod for pod in self.ledger.pending(job) if not pod.gates]
 
     def _turn(self, rule: Rule, job: Gang) -> Iterator[R]:
-        steps, hopeless = list[_Step](), set[object]()
-        for pod in self._claimants(job):
+        steps, hopeless = list[_Step](), dict[object, Pod]()
+        for turn, pod in enumerate(pods := self._claimants(job), 1):
             if not self.blocks.wants(rule, job):
                 break
             if (likeness := self._likeness(pod)) in hopeless:
+                self.ledger.share_remarks(hopeless[likeness], [pod])
                 continue
             if step := self._find(rule, "may_evict", pod, job):
                 steps.append(step)
                 self._take(step, self._decision(step))
                 hopeless.clear()
+            elif self._may_hold(job, pods[turn:]):
+                hopeless[likeness] = pod
             else:
-                hopeless.add(likeness)
+                self.ledger.share_remarks(pod, pods)
+                break
         holds = self.ledger.keeps_room(job)
         for step in reversed(steps):
             self._give_back(step)
@@ -81,6 +83,19 @@ class Evictions(Generic[R]):
     def _second_pass(self, rule: Rule, jobs: list[Gang]) -> Iterator[R]:
         for job in jobs:
             yield from self._within_job(rule, job)
+
+    def _may_hold(self, job: Gang, pods: list[Pod]) -> bool:
+        """If all these found room."""
+
+        def count(sign: int) -> None:
+            for pod in pods:
+                job.count(pod, self.ledger.jobs.role[pod], "pending", -sign)
+                job.count(pod, self.ledger.jobs.role[pod], "pipelined", sign)
+
+        count(1)
+        holds = self.ledger.keeps_room(job)
+        count(-1)
+        return holds
 
     def _within_job(self, rule: Rule, job: Gang) -> Iterator[R]:
         steps = []
@@ -95,7 +110,7 @@ class Evictions(Generic[R]):
         yield from self._commit(rule, job, steps, is_whole)
 
     def _find(self, rule: Rule, key: str, pod: Pod, job: Gang) -> _Step | None:
-        world, victims = self.world, list[Candidate]()
+        world, victims = self.world, list[int]()
         inquiry = Inquiry(self.placer.scheduler(pod), pod, self.placer.seed)
         nominated, asking = world.node_rows.get(pod.nominated_node), pod
         if nominated is not None and nominated not in inquiry.resolvable():  # waiting for that node is then no use
@@ -104,19 +119,15 @@ class Evictions(Generic[R]):
         if refusal := expect_text(self.blocks.refusal(rule, asking, job, objections)):
             attempt = Preemption(refusal)
         else:
-            node_of, is_own = world.placements.node_of, key == "may_evict_own"
-            others = [c for c in self._bound if (c.job is job) == is_own and node_of[world.row_of(c.pod)] != NOWHERE]
-            candidates = self.blocks.candidates(rule, key, pod, job, others)
-            attempt, victims = self.blocks.attempt(rule, pod, job, candidates, inquiry.resolvable(), inquiry.scores)
+            candidates, nodes = self.blocks.candidates(rule, key, pod, job, self._roster), inquiry.resolvable()
+            attempt, victims = self.blocks.attempt(rule, pod, job, self._roster, candidates, nodes, inquiry.scores)
         if attempt.node is None:
             if key == "may_evict":
                 self.ledger.remark(pod, self._remark(rule, pod, job, attempt))
             return None
-        for each in victims:
-            each.tally(-1)
+        self._roster.count(victims, -1)
         refusal = self.ledger.queue.refusal("refuse_pod", **about(pod, job))
-        for each in victims:
-            each.tally(1)
+        self._roster.count(victims, 1)
         obstacle = refusal or inquiry.obstacle(attempt.node, attempt.victims)
         return _Step(pod, attempt, victims, obstacle, inquiry.waits_on(attempt.node))
 
@@ -136,7 +147,9 @@ class Evictions(Generic[R]):
                 cause = step.obstacle or (ledger.unready(job) if not is_whole else None)
                 refused = ledger.refused(pod, cause or words.text("not_bound", pod=pod, subject=rule.name))
                 if step.victims:
-                    vain = words.text("in_vain", pod=pod, subject=", ".join(each.pod.key for each in step.victims))
+                    vain = words.text(
+                        "in_vain", pod=pod, subject=", ".join(self._roster.pods[each].key for each in step.victims)
+                    )
                     refused.notes = [*refused.notes, Note("warning", vain)]
                 yield from ledger.report(refused)
             self._take(step, self._decision(step))
@@ -172,7 +185,7 @@ class Evictions(Generic[R]):
         placements, name = self.world.placements, self.world.nodes[step.attempt.node].name
         evicted = dict(placements.cycle["evicted"])
         totals = dict(evicted.pop(name, ()))
+        self._roster.count(step.victims, -sign)
         for each in step.victims:
-            each.tally(-sign)
-            add_requests(totals, each.pod, sign)
+            add_requests(totals, self._roster.pods[each], sign)
         placements.set_in_cycle("evicted", Frozen(evicted, **{name: Frozen(totals)} if totals["pods"] else {}))

@@ -77,6 +77,10 @@ class Ledger(Generic[R]):
         """For a pod that is left without room."""
         self._remarks.setdefault(pod.key, []).extend(notes)
 
+    def share_remarks(self, pod: Pod, others: Sequence[Pod]) -> None:
+        for other in (other for other in others if other is not pod):
+            self.remark(other, self._remarks.get(pod.key, [])[-1:])
+
     def last_words(self, results: Iterator[R]) -> Iterator[R]:
         """Holds each failure back until no action is left."""
         for result in results:

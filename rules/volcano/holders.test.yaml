@@ -13,7 +13,7 @@ cases:
     queues: {default: {}, vip: {guarantee: {resource: {cpu: 7}}}, other: {guarantee: {resource: {cpu: 1}}}}
     gangs: {small: {minMember: 1, minResources: {cpu: 2}}}
     pod: {requests: {cpu: 2}, gang: small}
-    expect: {message: "the guarantee of queue vip keeps 7 cpu, the most of 2"}
+    expect: {message: "the guarantee of queue vip keeps 7 cpu (the largest of 2)"}
   - name: a refusal names the running job that holds the most
     nodes: {n1: {allocatable: {cpu: 8}, pods: {r: {requests: {cpu: 3}, gang: old}}}}
     queues: {default: {capability: {cpu: 4}}}

@@ -122,13 +122,11 @@ def differences(case: Obj, folder: Path) -> tuple[list[str], str]:
         return [], "the order of tasks"
     allowed, second_pass, rng = VoteBlocks.allowed, Evictions._second_pass, Random(0)
 
-    def shuffled(self, rule, candidates, variables):
+    def shuffled(self, rule, roster, candidates, variables):
         """All votes but capacity's meet a node's pods in the order of a Go map."""
         if rule.name != "capacity":
-            candidates = sorted(
-                candidates, key=lambda each: Random(f"{salt}{variables['pod'].key}{each.pod.key}").random()
-            )
-        return allowed(self, rule, candidates, variables)
+            candidates = sorted(candidates, key=lambda each: Random(f"{salt}{variables['pod'].key}{each}").random())
+        return allowed(self, rule, roster, candidates, variables)
 
     def in_any_order(self, rule, jobs):
         return second_pass(self, rule, rng.sample(jobs, len(jobs)))
