@@ -58,7 +58,9 @@ class BucketBlocks(TurnBlocks):
 
     def _sort(self, job: Gang, roles: Mapping[Pod, str]) -> None:
         rule, record, on_node = self.rules[0], job.record(), dict[str, _Bucket]()
-        members = [pod for pod in (*job.bound, *job.waiting) if self.value(rule, "when", pod=pod, job=record)]
+        members = [
+            pod for pod in (*job.bound, *job.ending, *job.waiting) if self.value(rule, "when", pod=pod, job=record)
+        ]
         waiting = set(job.waiting)
         for pod in sorted((pod for pod in members if pod not in waiting), key=lambda pod: pod.node_name):
             bucket = on_node.setdefault(pod.node_name, _Bucket(len(on_node), record))

@@ -54,6 +54,8 @@ class Jobs:
         for pod, job in self.of_pod.items():
             job.size += 1
             job.gated += (pod,) if pod.gates else ()
+            if pod.node_name and pod not in asked and (pod.terminating or pod.phase in ("Succeeded", "Unknown")):
+                job.ending.append(pod)
             if pod.phase == "Succeeded":
                 job.count(pod, self.role[pod], "placed")
             elif pod in asked or not (pod.terminating or pod.phase == "Unknown"):
