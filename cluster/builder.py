@@ -52,8 +52,8 @@ def build_snapshot(objects: Objects) -> Snapshot:
             moments.append(_newest(_pod_times(pod)))
             if pod.status.phase not in _FINISHED:
                 snapshot.pods.append(builder.build(pod, found))
-            elif pod.status.phase == "Succeeded" and _may_be_in_a_job(pod, with_groups):
-                snapshot.succeeded.append(builder.build(pod, found))
+            elif _may_be_in_a_job(pod, with_groups):
+                snapshot.finished.append(builder.build(pod, found))
         snapshot.set_aside_kinds = frozenset(aside.kinds)
         snapshot.warnings += aside.warnings()
         add_usage(snapshot, by_kind)

@@ -56,6 +56,6 @@ def submitted(job: volcano_jobs.Job, name: str, pods: Sequence[Pod], snapshot: S
 
     wanted = {pod.name for pod in pods}
     snapshot.pods = [pod for pod in snapshot.pods if is_other(pod) or pod.name in wanted]
-    snapshot.succeeded = list(filter(is_other, snapshot.succeeded))
+    snapshot.finished = list(filter(is_other, snapshot.finished))
     known = replace(group, is_planned=False)
     return known if own.phase in _ENDED else replace(known, phase=own.phase, created_at=own.created_at)

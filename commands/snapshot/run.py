@@ -110,7 +110,7 @@ def _times(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, datetime]]:
 
 
 def _bodies(snapshot: Snapshot, objects: Objects, anonymize: bool) -> Iterator[wire.Object]:
-    pods = {(pod.namespace, pod.name) for pod in (*snapshot.pods, *snapshot.succeeded)}
+    pods = {(pod.namespace, pod.name) for pod in (*snapshot.pods, *snapshot.finished)}
     for (kind, namespace, name), found in objects.found.items():
         if issubclass(kind, Summarized):
             known = None if anonymize else snapshot.table(kind.__name__).get((namespace, name))

@@ -49,7 +49,7 @@ class Trimmer:
             whole,
             nodes=list(map(self._node, whole.nodes)),
             pods=list(map(self._pod, whole.pods)),
-            succeeded=list(map(self._pod, whole.succeeded)),
+            finished=list(map(self._pod, whole.finished)),
             tables={kind: self._table(table) for kind, table in whole.tables.items()},
             coverage=plain_coverage(whole.coverage),
             warnings=[],

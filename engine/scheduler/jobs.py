@@ -14,6 +14,7 @@ from ..blocks.jobs import JobsBlocks
 from ..blocks.queue import QueueBlocks
 from ..world.placements import NOWHERE
 
+_ENDED = ("Succeeded", "Failed", "Unknown")
 Groups = Mapping[Key, PodGroup]
 
 
@@ -39,7 +40,7 @@ class Jobs:
         known = POD_GROUPS.of(snapshot) if groups is None else groups
         self._lacks_groups = groups is None and all(map(is_planned, known.values()))
         rows = np.arange(len(world.pods)) if known else np.array([world.row_of(pod) for pod in pods])
-        self._group_names = blocks.groups(rows, snapshot.succeeded if known and groups is None else [])
+        self._group_names = blocks.groups(rows, snapshot.finished if known and groups is None else [])
         asked = set(pods)
         made = as_made(known, self._group_names, lambda pod: pod not in asked and bool(pod.node_name))
         self._grouped = {key: self._job(group, self._priority(group)) for key, group in made.items()}
@@ -47,18 +48,18 @@ class Jobs:
         self._by_owner: dict[tuple[str, Key], Gang] = {}
         others = [pod for pod in self._group_names if pod not in asked and self._of_group(pod)]
         # One that was set aside is not placed.
-        members = [*pods, *(pod for pod in others if pod.node_name or pod.phase == "Succeeded" or not pod.unread)]
+        members = [*pods, *(pod for pod in others if pod.node_name or pod.phase in _ENDED or not pod.unread)]
         self.of_pod = {pod: self._of_group(pod) or self._alone(pod) for pod in members}
         self.all = list(dict.fromkeys([*self._grouped.values(), *self.of_pod.values()]))
         self.role = dict(zip(members, queue_blocks.roles(members), strict=True))
         for pod, job in self.of_pod.items():
             job.size += 1
             job.gated += (pod,) if pod.gates else ()
-            if pod.node_name and pod not in asked and (pod.terminating or pod.phase in ("Succeeded", "Unknown")):
+            if pod.node_name and pod not in asked and (pod.terminating or pod.phase in _ENDED):
                 job.ending.append(pod)
             if pod.phase == "Succeeded":
                 job.count(pod, self.role[pod], "placed")
-            elif pod in asked or not (pod.terminating or pod.phase == "Unknown"):
+            elif pod in asked or not (pod.terminating or pod.phase in _ENDED):
                 is_pending = pod in asked or (
                     not pod.node_name and world.placements.node_of[world.row_of(pod)] == NOWHERE
                 )

@@ -21,7 +21,7 @@ _WAITING = ("", "Pending", "Inqueue")
 def podless(snapshot: Snapshot) -> list[PodGroup]:
     """Those that wait. What a controller of Kubernetes lacks is told of that controller."""
     groups = {key: group for key, group in POD_GROUPS.of(snapshot).items() if group.phase in _WAITING}
-    for pod in (*snapshot.pods, *snapshot.succeeded) if groups else ():
+    for pod in (*snapshot.pods, *snapshot.finished) if groups else ():
         groups.pop((pod.namespace, pod.annotations.get(GROUP_ANNOTATION, "")), None)
     return [group for group in groups.values() if not _is_told_elsewhere(group, snapshot)]
 

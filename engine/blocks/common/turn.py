@@ -70,7 +70,7 @@ class Gang(Struct, eq=False):
     size: int = 0
     waiting: list[Pod] = field(default_factory=list)  # its pending pods
     bound: list[Pod] = field(default_factory=list)  # those that hold room on a node when the cycle begins
-    ending: list[Pod] = field(default_factory=list)  # those that have a node, and are terminating or have succeeded
+    ending: list[Pod] = field(default_factory=list)  # those that have a node, and are terminating or have finished
     gated: tuple[Pod, ...] = ()
     allocated: dict[str, int] = field(default_factory=dict)
     tasks: dict[str, int] = field(default_factory=_NO_TASKS.copy)
