@@ -59,13 +59,13 @@ class ActionBlocks(TurnBlocks):
             at_best = is_open & self._fits(rule, pod, job, *at_once, refused=False)
             despite_queue = self._fits(rule, pod, job, *at_once, refused=True)
         result.reasons[NOT_ENOUGH] = int(np.count_nonzero(is_open & ~at_best))
-        hopeful, rank = (as_it_is | at_best).nonzero()[0], self._ranking(rule, roster, variables)
+        hopeful = (as_it_is | at_best).nonzero()[0]
         for place in hopeful[self._order(rule, variables, nodes, scores, hopeful)].tolist():
             row, victims = nodes.item(place), list[int]()
             if not as_it_is[place]:
                 own = candidates[homes == row].tolist()
                 is_hopeless = not despite_queue[place] and self._is_hopeless(rule, pod, job, roster, own)
-                allowed = [] if is_hopeless else sorted(own, key=rank)
+                allowed = [] if is_hopeless else self._in_order(rule, roster, variables, own)
                 allowed = ballot.victims(allowed) if ballot else allowed
                 if not (victims := self._enough(rule, pod, job, roster, allowed, row, counts.item(place))):
                     result.reasons[NOT_ENOUGH] += 1
@@ -85,25 +85,27 @@ class ActionBlocks(TurnBlocks):
             bound["score"] = take(scores(nodes), places)
         return sort_order(keys, [self.program.evaluate(key.term, bound, len(places)) for key in keys], len(places))
 
-    def _ranking(self, rule: Rule, roster: Roster, variables: Variables) -> Callable[[int], Any]:
+    def _in_order(self, rule: Rule, roster: Roster, variables: Variables, places: list[int]) -> list[int]:
         queue, keys = self.setup.get(QueueBlocks), rule.orders.get("victims_by", [])
         of_job = cache(lambda job: queue.rank(job, job.queue, evicting=True))
-        return lambda place: (
-            self.sort_key(keys, **variables, **roster.variables(place)),
-            _Last((*of_job(roster.job(place)), queue.pod_key(roster.pods[place]))),
-        )
+
+        def rank(place: int) -> tuple[Any, ...]:
+            turn = _Last((*of_job(roster.job(place)), queue.pod_key(roster.pods[place])))
+            return self.sort_key(keys, **variables, **roster.variables(place)) if keys else (), turn
+
+        return sorted(places, key=rank) if len(places) > 1 else places
 
     def _enough(
         self, rule: Rule, pod: Pod, job: Gang, roster: Roster, allowed: list[int], row: int, count: int
     ) -> list[int]:
-        """The first few that make room, or none."""
+        """The first few that make room, or none. As in a heap, the next is chosen just before this one goes."""
         gone, fits = list[int](), False
-        for place in allowed:
-            gone.append(place)
-            roster.count([place], -1)
+        while allowed and not fits:
+            gone.append(allowed[0])
+            allowed = self._in_order(rule, roster, about(pod, job), allowed[1:]) if len(gone) > 1 else allowed[1:]
+            roster.count(gone[-1:], -1)
             with self.world.placements.trial(roster.rows[gone], {}):
-                if fits := self._fits(rule, pod, job, self.world.nodes[row], count, 1)[0]:
-                    break
+                fits = self._fits(rule, pod, job, self.world.nodes[row], count, 1)[0]
         roster.count(gone, 1)
         return gone if fits else []
 

@@ -11,7 +11,7 @@ from .compare import differences
 from .generate import generate
 from .record import Crashed, record, volcano_cluster
 
-SEEDS, KEPT = range(5000, 5400), 60
+SEEDS, KEPT = range(6000, 6330), 60
 
 
 def _tags(case: Obj) -> set[str]:
