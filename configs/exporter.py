@@ -91,6 +91,7 @@ def export(policy: Policy, target: str, merge: Source | None = None, profile: st
     """Raises InputError if `merge` cannot be used."""
     if merge and target == "eks":
         raise fail("usage", "EKS takes only the scoring strategy, so there is nothing to merge", help="omit `--merge`")
+    policy = replace(policy, rules=[rule for rule in policy.rules if rule.kind != "measure"])  # they decide nothing
     version = version_of(policy)
     if merge:
         translate(merge, version)  # its own faults are reported at its own lines

@@ -8,7 +8,7 @@ Beside the standard keywords, the schema says of an expression:
 
 and of a kind:
 
-    x-phase            whether it runs to "place" one pod, in the "queue" of jobs, or on each "node" by itself
+    x-phase            whether it runs to "place" one pod, in the "queue" of jobs, on each "node", or for a "report"
     x-single           that it has no name, and stands once in a policy
     x-unordered        that the order of its blocks changes no decision
     x-inherited-from   the shipped policy whose block of this kind a policy has without extending it

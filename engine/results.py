@@ -18,6 +18,17 @@ class Note(Struct, frozen=True):
         return f"{self.node}: {self.text}" if self.node else self.text
 
 
+class Reading(Struct, frozen=True):
+    """What a measure came to."""
+
+    value: Number | None  # None if it is missing, or has failed
+    unit: str = "plain"
+    failed: bool = False
+
+
+Readings = dict[str, Reading]  # by the measure's name
+
+
 class RootCause(Struct, frozen=True):
     rule: str  # a policy's rule, or what else stands in the way, such as `ResourceQuota`
     text: str

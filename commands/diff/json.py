@@ -8,6 +8,7 @@ from ...cluster.versions import KubeVersion
 from ...core.diagnostics import Diagnostic
 from ...engine.controllers.results import Disruption, WorkloadResult
 from ...report.json import Kubernetes, Message, diagnostics_json, kubernetes_json, notes_json
+from ...report.measures import Values, values
 from ..simulate.layout import Packing
 from ..simulate.results import Summary
 from .endings import stuck_only
@@ -36,6 +37,8 @@ class OutcomeChange(Struct):
 class Document(Struct):
     base: Summary
     summary: Summary
+    base_measures: Values
+    measures: Values
     counts: Counts
     changes: list[Change]
     outcome_changes: list[OutcomeChange]
@@ -66,6 +69,8 @@ def document(
     return Document(
         base=diff.base.summary,
         summary=diff.changed.summary,
+        base_measures=values(diff.base.measures),
+        measures=values(diff.changed.measures),
         counts=diff.counts,
         changes=[Change(c.pod, c.base, c.node, c.cause.kind, c.cause.rule, c.cause.detail) for c in diff.changes],
         outcome_changes=[

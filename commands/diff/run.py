@@ -1,7 +1,7 @@
 """Places the same pods under two policies, and says what changes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from msgspec import Struct
@@ -9,8 +9,11 @@ from msgspec.structs import replace as replace_fields
 
 from ...cluster.admission.creator import POD_LEVEL_DROPPED, POD_LEVEL_SINCE
 from ...cluster.versions import KubeVersion
+from ...configs.common import comparison
 from ...core.diagnostics import Diagnostic
 from ...engine.controllers.scheduling import Progress, quietly
+from ...engine.results import Note
+from ...engine.scheduler.measurer import measures_of
 from ...inputs.profiles import Profiles, narrowed, opened
 from ...inputs.request import Inputs, Options, check_standard_input, gather, with_project
 from ..simulate.layout import Packing
@@ -91,13 +94,15 @@ def run_diff(
 ) -> Diff:
     """`inputs` has the new policy. Both runs get the same cluster and the same arrival orders."""
     staged = stage(inputs, scenario, lambda pod: base.serves(pod) and inputs.profiles.serves(pod))
-    as_before = replace(staged, inputs=replace(staged.inputs, profiles=base))
+    as_before = replace(staged, inputs=replace(staged.inputs, profiles=base), rivals=inputs.profiles.policies)
+    staged = replace(staged, rivals=base.policies)
     old, old_outcome = in_order(as_before, survey, inputs.seed, Tally(), progress)
     blamer = Blamer(old.placements, base.route)
     new, outcome = in_order(staged, survey, inputs.seed, blamer, progress)
     if not survey and ending_changes(old.ending, new.ending).answer:  # only then is it worth knowing how sure each is
         reviewed = [in_order(each, None, inputs.seed, Tally(), progress, scenario)[0] for each in (as_before, staged)]
         old, new = replace_fields(old, ending=reviewed[0].ending), replace_fields(new, ending=reviewed[1].ending)
+    new.notes.extend(_unlike_measures(base, inputs.profiles))
     changes = list(blamer.changes(new.placements))
     causes = Counter((c.cause.kind, None if c.cause.kind == "earlier" else c.cause.rule) for c in changes)
     by_cause = sorted(((*cause, n) for cause, n in causes.most_common()), key=lambda each: each[0] == "earlier")
@@ -107,6 +112,13 @@ def run_diff(
         orders.append(Comparison(inputs.seed + len(orders), _counts(before, after), old_outcome, outcome))
     packings = packing_of(survey, [each.base for each in orders]), packing_of(survey, [each.changed for each in orders])
     return Diff(old, new, changes, orders[0].counts, by_cause, *packings, orders)
+
+
+def _unlike_measures(base: Profiles, changed: Profiles) -> Iterator[Note]:
+    old, new = measures_of(base.policies), measures_of(changed.policies)
+    for name, (policy, rule) in new.items():
+        if name in old and comparison.Comparison(policy, old[name][0]).changed_keys(rule, old[name][1]):
+            yield Note("info", f"The two policies compute the measure {name} differently, and each side has its own.")
 
 
 def _counts(old: Simulation, new: Simulation) -> Counts:

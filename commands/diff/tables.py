@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core.diagnostics import Diagnostic
 from ...report.document import Block, Cell, Report, Table, Words, caveats, figures, findings_blocks
+from ...report.measures import measure_table
 from ...report.node_names import NodeNames
 from ..simulate.tables import packing_blocks
 from .endings import ending_changes
@@ -14,6 +15,7 @@ from .text import (
     change_rows,
     headline,
     is_sampled,
+    measure_rows,
     packings,
     policy_names,
     same_node_rows,
@@ -34,6 +36,7 @@ def diff_report(
 def _blocks(diff: Diff, warnings: Sequence[Diagnostic]) -> Iterator[Block]:
     yield from findings_blocks(ending_changes(diff.base.ending, diff.changed.ending))
     yield caveats(all_notes(diff), is_sampled(diff), warnings)
+    yield measure_table(measure_rows(diff))
     if diff.base.placements or diff.changed.placements:
         yield Table("", ["", "base", "new", "change"], figures(summary_rows(diff)), [1, 2, 3])
     if sides := packings(diff):

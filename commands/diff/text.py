@@ -8,6 +8,7 @@ from rich.text import Text
 from ...engine.results import Note
 from ...report.explanation import note_lines, sampled_line
 from ...report.findings import BAD, findings_lines
+from ...report.measures import compared, measure_lines
 from ...report.node_names import NodeNames, omission_line
 from ...report.terminal import Part, counted, fitted, heading, left_out, line, some, table
 from ..simulate.findings import NONE_PENDING
@@ -78,6 +79,11 @@ def summary_rows(diff: Diff) -> Iterator[list[str]]:
         yield [name.replace("_", " "), f"{old:,}", f"{new:,}", f"{new - old:+,}" if new != old else ""]
 
 
+def measure_rows(diff: Diff) -> list[list[str]]:
+    rows = compared(diff.base.measures, diff.changed.measures)
+    return [["measure", "base", "new", "change"], *rows] if rows else []
+
+
 def cause_rows(diff: Diff) -> list[list[str]]:
     return [[f"{count:,}", _cause(kind, rule)] for kind, rule, count in diff.by_cause]
 
@@ -109,6 +115,7 @@ def _sections(diff: Diff, source: str, failed_on: str | None, width: int) -> Ite
     if is_sampled(diff):
         yield sampled_line()
     yield from findings_lines(names.within(ending_changes(diff.base.ending, diff.changed.ending)), width)
+    yield from measure_lines(measure_rows(diff))
     if not (diff.base.placements or diff.changed.placements):
         return
     yield line()

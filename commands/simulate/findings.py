@@ -21,6 +21,7 @@ from ...report.findings import (
     row_of,
     state_of,
 )
+from ...report.measures import compared, shown
 from ...report.terminal import counted, some
 from .results import EachLoss, LossResult, Simulation, Summary
 
@@ -41,6 +42,14 @@ def figure_rows(simulation: Simulation) -> Iterator[tuple[str, str, str]]:
     yield from ((f"pods that {each}", f"{outcomes[each]:,}", meanings[each]) for each in meanings if outcomes[each])
     if summary.evicted:
         yield "pods evicted", f"{summary.evicted:,}", f"by {counted(outcomes['preempt'], 'preemption')}"
+
+
+def measure_rows(simulation: Simulation) -> list[list[str]]:
+    """Under their headings. Empty if the policy has no measure."""
+    before, after = simulation.measures_before, simulation.measures
+    if before:
+        return [["measure", "as it is", "repacked", "change"], *compared(before, after)]
+    return [["measure", "value"], *([name, shown(each)] for name, each in after.items())] if after else []
 
 
 def findings_in(simulation: Simulation) -> list[Findings]:

@@ -9,6 +9,7 @@ from ...cluster.versions import KubeVersion
 from ...core.diagnostics import Diagnostic
 from ...engine.controllers.results import Disruption, Ending, PendingBefore, WorkloadResult
 from ...report.json import Decision, Kubernetes, Message, decision_json, diagnostics_json, kubernetes_json, notes_json
+from ...report.measures import Values, values
 from .layout import Packing
 from .results import Simulation, Summary
 
@@ -46,6 +47,8 @@ class EachLoss(Struct):
 class Document(EndingParts):
     placements: list[Placement]
     summary: Summary
+    measures: Values
+    measures_before: Values | UnsetType
     policies: list[str]
     not_evaluated: list[str]
     simulation_only: list[str]
@@ -75,6 +78,8 @@ def document(
             for p in result.placements
         ],
         summary=result.summary,
+        measures=values(result.measures),
+        measures_before=values(result.measures_before) if packing else UNSET,
         policies=result.policies,
         **notes_json(result.notes),
         explanation=decision_json(result.explanation) if result.explanation else UNSET,

@@ -8,6 +8,7 @@ from ...cluster.model import Snapshot
 from ...cluster.policies import load_shipped
 from ...core.diagnostics import fail, suggest
 from ...dsl.policy import Policy
+from ...engine.results import Readings
 from ...inputs.request import Inputs
 from .layout import RISKS, Layout, Packing, hot_notes, layout_before, packing
 from .results import Summary
@@ -30,6 +31,7 @@ class Outcome:
 
     summary: Summary
     layout: Layout | None
+    measures: Readings
 
 
 def survey_for(inputs: Inputs, scenario: Scenario, seeds: int, label: str | None) -> Survey | None:

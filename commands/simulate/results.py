@@ -8,7 +8,7 @@ from ...cluster.model import Node, Pod
 from ...core.diagnostics import Diagnostic
 from ...engine.columns.column import Array
 from ...engine.controllers.results import Ending
-from ...engine.results import Allocation, Explanation, Note, Outcome
+from ...engine.results import Allocation, Explanation, Note, Outcome, Readings
 from ...engine.world.placements import NOWHERE
 
 
@@ -68,6 +68,8 @@ class Simulation(Struct, frozen=True):
     nodes: list[str]  # those that were removed too
     occupancy: Occupancy
     without_each: EachLoss | None = None
+    measures: Readings = {}
+    measures_before: Readings = {}  # of the cluster as it is, beside a repack
 
     @property
     def is_failure(self) -> bool:

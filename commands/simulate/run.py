@@ -20,6 +20,7 @@ from ...engine.fixes.finder import Fixer
 from ...engine.results import Allocation, Explanation, Note, Outcome, RootCause
 from ...engine.scheduler.cycle import Scheduler
 from ...engine.scheduler.explainer import in_full, outcome_of
+from ...engine.scheduler.measurer import Measurer
 from ...engine.scheduler.podless_groups import REFUSED
 from ...engine.world.placements import NOWHERE
 from ...engine.world.world import World
@@ -95,6 +96,9 @@ def run(
         raise fail("unknown-name", f"`{explained}` is not among the pods that this change places", help=_some_of(first))
     if staged.inputs.takes_pending and not scenario.repack:
         first = with_podless(first, staged.inputs)
+    if scenario.repack and first.measures:
+        before = Measurer(World(inputs.snapshot, (), first.now), inputs.profiles.policies)
+        first = replace(first, measures_before=before.read())
     return first, packing_of(survey, [outcome, *(later for _, later in later_orders(staged, survey, progress))])
 
 
@@ -137,6 +141,9 @@ def in_order(
     lets_pending_in = staged.has_more_nodes or bool(review and review.without_each)
     forecast = forecaster.first(inputs.change(staged.loss, lets_pending_in), tally, progress=progress)
     result = simulation_of(forecast, tally)
+    measurer = Measurer(forecast.placer.world, inputs.profiles.policies, staged.rivals)
+    result = replace(result, measures=measurer.read())
+    forecast.warnings += [each for each in measurer.warnings() if each not in forecast.warnings]
     layout = layout_after(forecast.placer.world, survey.label, survey.risks) if survey else None
     if review and review.without_each:
         each = without_each(inputs, forecast, review.without_each, review.how, tally, tally.follow, progress)
@@ -144,7 +151,7 @@ def in_order(
     if review and not survey:
         forecaster.review(forecast)
     notes = [*inputs.profiles.origins(with_assumed=True), *staged.notes, *forecast.notes, *result.notes]
-    return replace(result, notes=notes), repack.Outcome(result.summary, layout)
+    return replace(result, notes=notes + measurer.notes()), repack.Outcome(result.summary, layout, result.measures)
 
 
 def simulation_of(forecast: Forecast, tally: Tally) -> Simulation:

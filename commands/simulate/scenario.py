@@ -12,6 +12,7 @@ from ...cluster.edits import belongs_to_node, home_of
 from ...cluster.kinds.relations import has_local_volume
 from ...cluster.model import Pod, Snapshot, Workload
 from ...core.diagnostics import Source, Span, fail
+from ...dsl.policy import Policy
 from ...engine.controllers.disruption import Loss
 from ...engine.results import Note
 from ...inputs.profiles import default_profiles
@@ -46,6 +47,7 @@ class Staged:
     notes: list[Note]
     loss: Loss | None = None
     has_more_nodes: bool = False
+    rivals: Sequence[Policy] = ()  # those that this run is compared with, whose measures are taken too
 
     def arriving(self, seed: int) -> Inputs:
         inputs = replace(self.inputs, seed=seed)

@@ -7,9 +7,10 @@ from ...core.quantities import show_amount
 from ...report.document import Block, Cell, Listing, Report, Table, Words, caveats, figures, findings_blocks
 from ...report.explanation import explanation_lines, policy_fact
 from ...report.findings import Remark
+from ...report.measures import measure_table
 from ...report.node_names import NodeNames
 from ...report.terminal import some
-from .findings import figure_rows, findings_in, placed
+from .findings import figure_rows, findings_in, measure_rows, placed
 from .layout import Packing
 from .layout_text import packing_remarks, packing_rows
 from .results import Simulation
@@ -26,6 +27,7 @@ def simulation_report(
         blocks += [Words(each.answer, each.tone), *findings_blocks(each)]
     blocks.append(caveats(simulation.notes, any(each.sampled for each in simulation.placements), warnings))
     blocks += packing_blocks({"repacked": packing}) if packing else ()
+    blocks.append(measure_table(measure_rows(simulation)))
     blocks = names.within([*blocks, *(_pods(simulation) if simulation.placements else ())])
     if explained := simulation.explanation:
         lines = explanation_lines(explained, "", COLUMNS, names)

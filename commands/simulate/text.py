@@ -12,9 +12,10 @@ from ...core.quantities import show_amount
 from ...engine.results import Allocation
 from ...report.explanation import explanation_lines, note_lines, policy_fact, sampled_line, whereabouts
 from ...report.findings import findings_lines
+from ...report.measures import measure_lines
 from ...report.node_names import NodeNames, omission_line
 from ...report.terminal import Part, fitted, heading, left_out, line, shortened, some, table, wrapped
-from .findings import figure_rows, findings_in, placed
+from .findings import figure_rows, findings_in, measure_rows, placed
 from .layout import Packing
 from .layout_text import packing_lines
 from .results import Simulation, Summary
@@ -65,6 +66,7 @@ def _sections(simulation: Simulation, source: str, width: int, packing: Packing 
             yield from (line(), line("  ", (placed(summary), "bold")), *homes)
         yield from (line(), *_figures(simulation), line(), *_allocation(summary))
         yield from _unplaced(summary, width)
+    yield from measure_lines(measure_rows(simulation))
     if simulation.explanation:
         yield line()
         yield from explanation_lines(simulation.explanation, "", width, names)

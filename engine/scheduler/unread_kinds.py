@@ -170,7 +170,7 @@ def _kinds_of_nodes(terms: Iterable[Term]) -> set[str]:
 @lru_cache(maxsize=16)
 def _placing_reads(policy: Policy, lacking: frozenset[str]) -> dict[str, frozenset[Read]]:
     """By kind of block. For most policies on most clusters it is empty."""
-    rules = [rule for rule in policy.rules if not is_lending(rule)]
+    rules = [rule for rule in policy.rules if rule.phase in ("place", "queue")]
     if (jobs := policy.single("jobs")) and jobs.words["objects"] != "volcano":  # so `job` reads none of its kinds
         rules = [rule for rule in rules if rule.kind not in ("gang", "jobs")]
     by_block = {
