@@ -89,10 +89,11 @@ def main() -> None:
 
 
 def _named_paths(arguments: Sequence[str]) -> Iterator[str]:
-    """Whatever could be a path, as in `PATH`, `--cluster=PATH`, `-cPATH` and `PATH=cpu:cores`."""
+    """Whatever could be a path, as in `PATH`, `--cluster=PATH`, `-cPATH`, `PATH=cpu:cores` and `name=PATH`."""
     for argument in arguments:
         attached = argument.partition("=")[2] if argument[:2] == "--" else argument[2:] * (argument[:1] == "-")
-        yield from filter(None, (path for each in (argument, attached) for path in (each, each.rpartition("=")[0])))
+        for each in (argument, attached):
+            yield from filter(None, (each, each.rpartition("=")[0], each.partition("=")[2]))
 
 
 def _run() -> None:

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Protocol
 
 from ..core.frozen import Record
+from ..dsl.terms.inputs import Input
 from ..dsl.terms.term import BoundName
 from ..dsl.terms.types import Field, Type
 from .model import Node, Pod, Snapshot
@@ -156,9 +157,15 @@ class Facts(dict[tuple[str, str], Fact]):
     """By entity and name. It lists the declared ones, and gives bound ones when asked."""
 
     def __missing__(self, key: tuple[str, str]) -> Fact:
-        if not isinstance(name := key[1], BoundName):
+        if isinstance(name := key[1], Input):
+            return Fact("Cluster", name, name.type, "", value=partial(_input, name), reads=("inputs",))
+        if not isinstance(name, BoundName):
             raise KeyError(key)
         return self[key[0], name.field].bound(name)
+
+
+def _input(wanted: Input, view: View, _: object) -> Any:
+    return view.objects.inputs.value(wanted)
 
 
 def _placement_reads(placed: Placed | None) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from ..core.diagnostics import Diagnostic
 from ..core.frozen import EMPTY, Frozen, Record
 from ..core.selectors import Selector
 from .coverage import Coverage
+from .data.bindings import Bindings
 from .versions import KubeVersion
 from .wire import Summary
 
@@ -387,6 +388,7 @@ class Snapshot:
     warnings: list[Diagnostic] = field(default_factory=list)
     asked_version: KubeVersion | None = None  # that of a run that asks about another than the cluster's
     assumed: Frozen[str] = EMPTY  # what `assume` blocks noted for the pods that a run has bound since
+    inputs: Bindings = field(default_factory=Bindings)
 
     @property
     def version(self) -> KubeVersion:

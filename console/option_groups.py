@@ -57,6 +57,10 @@ def input_options(
         list[str] | None, policy_option("Default: the project's, else the shipped one for the pod's scheduler.")
     ] = None,
     settings: Settings = None,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option("--input", metavar="NAME=FILE", help="Bind a policy's input to CSV, JSON or YAML. Repeatable."),
+    ] = None,
     profile: Annotated[
         str | None, typer.Option(metavar="NAME", help="Use only this profile of the config, by its schedulerName.")
     ] = None,
@@ -88,6 +92,7 @@ def input_options(
         context=context,
         kubeconfig=kubeconfig,
         prefers_live=is_plugin(),
+        inputs=inputs or (),
     )
 
 

@@ -1,6 +1,7 @@
 """Policy text to checked policy: parse, validate, link, check."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -19,6 +20,7 @@ from .linker.resolver import File, resolve, resolve_shipped
 from .policy import SCHEDULER_NAME, Defaults, Param, Policy, Rule
 from .simplifiers import simplifier_of
 from .syntax.tree import Syntax
+from .terms.inputs import inputs_in
 from .terms.op import Op
 from .terms.term import Term, invalid
 
@@ -118,6 +120,8 @@ def load_resolved(
         rules = tuple(checked[block] for block in linker.blocks)
         unused = [d for m in modules if not m.shipped for d in m.own.values() if d not in checker.used]
         params = MappingProxyType(dict(_check_definitions(checker, modules)))
+        declared = (d for module in modules for d in module.own.values() if d.kind == "input")
+        inputs = inputs_in(checker.instance(each, 0, (), each.span, each.module) for each in declared)
     except InputError as error:
         raise InputError(*_distinct(problems), *error.diagnostics) from None
     chosen = [rule for rule in rules if not rule.is_standard]
@@ -140,6 +144,7 @@ def load_resolved(
     policy = Policy(
         environment, module, tuple(settings), rules, params, tuple(linker.dropped), tuple(warnings), own_terms, defaults
     )
+    policy = replace(policy, inputs=inputs)
     simplifier_of(policy, checker.simplifier)
     return policy
 

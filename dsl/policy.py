@@ -10,6 +10,7 @@ from ..core.diagnostics import Diagnostic, Source, Span
 from .blocks import block_kinds
 from .environment import Environment
 from .linker.modules import Block, Definition, Module
+from .terms.inputs import Input
 from .terms.term import Term
 from .terms.types import Type
 
@@ -90,6 +91,7 @@ class Policy:
     warnings: Sequence[Diagnostic]
     own_terms: Sequence[Term]  # each expression, and part of one, that is not shipped
     defaults: Defaults
+    inputs: Sequence[Input] = ()  # all that it declares, inherits or uses
 
     def __repr__(self) -> str:
         return f"<Policy {self.name}: {len(self.rules)} rules, {len(self.params)} params>"

@@ -25,6 +25,7 @@ from ..engine.controllers.disruption import Loss
 from ..engine.controllers.forecast import Forecaster
 from ..engine.controllers.play import Change
 from ..engine.scheduler.placer import Placer
+from .data.binding import files_named, with_inputs
 from .managed import give_gke_scheduler
 from .podless import stand_ins
 from .profiles import Profiles, asked_version, default_profiles, opened
@@ -52,6 +53,7 @@ class Options:
     kubeconfig: str | None = None
     prefers_live: bool = False  # to the sample, if neither the command line nor the project gives a cluster
     version: KubeVersion = DEFAULT_VERSION  # for a cluster that shows none
+    inputs: Sequence[str] = ()  # each `NAME=FILE`
 
     @property
     def kubectl_flags(self) -> list[str]:
@@ -133,7 +135,7 @@ def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:
         manifests=replace(options.manifests, table=project.workloads),
         version=project.version,
     )
-    check_standard_input(*options.clusters, *arguments, options.policy)
+    check_standard_input(*options.clusters, *arguments, options.policy, *files_named(options.inputs).values())
     if options.profile and not options.policy:
         raise fail("usage", "`--profile` picks from a config", help="give the config with `-p`")
     return options
@@ -160,7 +162,7 @@ def named_profiles(options: Options) -> Named:
 
 def snapshot_for(options: Options) -> Snapshot:
     """The sample stands in for a cluster that is not given."""
-    snapshot = read_cluster(options)[0] if options.has_cluster else load_snapshot([SAMPLE_CLUSTER])
+    snapshot = read_cluster(options)[0] if options.has_cluster else _bound(load_snapshot([SAMPLE_CLUSTER]), options)
     snapshot.coverage.assumed_version = options.version
     if options.policy in options.clusters:
         return replace(snapshot, warnings=[one for one in snapshot.warnings if one.code != UNUSED_CONFIG])
@@ -184,7 +186,11 @@ def read_cluster(options: Options, is_for_saving: bool = False) -> tuple[Snapsho
         raise fail("no-nodes", "the cluster has no nodes", help="check the context with `kubectl get nodes`")
     check_has_nodes(snapshot, options.clusters)
     snapshot.coverage.assumed_version = options.version
-    return snapshot, objects
+    return _bound(snapshot, options), objects
+
+
+def _bound(snapshot: Snapshot, options: Options) -> Snapshot:
+    return with_inputs(snapshot, files_named(options.inputs))
 
 
 def _live_dumps(options: Options) -> Iterator[Dump]:

@@ -79,7 +79,7 @@ def measure_of(dump: Dump) -> Measure:
     return Measure(*dump.holds.split(":"))
 
 
-def read_result(dump: Dump) -> Result:
+def read_result(dump: Dump, holding: str = "its usage") -> Result:
     """Of an instant query (`vector`), with one point each, or of a range query (`matrix`)."""
     try:
         response = msgspec.json.decode(dump.data, type=_Response)
@@ -87,7 +87,7 @@ def read_result(dump: Dump) -> Result:
             message = f"`{dump.name}` is the result of a query that failed: {' '.join(response.error.split())}"
             raise fail("not-a-dump", message, help="correct the query, and run it again")
         if response.data.result is not None:
-            return Result([_series(result) for result in response.data.result], _warnings(response, dump.name))
+            return Result(list(map(_series, response.data.result)), _warnings(response, dump.name, holding))
     except (msgspec.DecodeError, ValueError):
         if dump.is_json:
             next(json_items(dump), None)  # locates a cut or a syntax error
@@ -100,9 +100,9 @@ def _series(result: _Result) -> Series:
     return Series(result.metric, [point for point in points if math.isfinite(point[1])])
 
 
-def _warnings(response: _Response, file: str) -> list[Diagnostic]:
+def _warnings(response: _Response, file: str, holding: str) -> list[Diagnostic]:
     texts = [" ".join(text.split()) for text in response.warnings or ()] + ["it is partial"] * response.is_partial
-    advice = "its usage may be incomplete: run the query again"
+    advice = f"{holding} may be incomplete: run the query again"
     return [
         Diagnostic("query-warning", f"the server warned of the result in `{file}`: {text}", None, advice, "warning")
         for text in dict.fromkeys(texts)

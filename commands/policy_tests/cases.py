@@ -21,6 +21,7 @@ from ...core.documents.cursor import Cursor
 from ...core.files import read_source
 from ...core.times import parse_time
 from ...dsl.linker import catalog
+from ...inputs.data.binding import written
 from ...inputs.data_files import file_named, open_checked, unknown
 from ...inputs.folders import TEST_SUFFIXES, files_in
 from ...inputs.notation import cluster_drafts, incoming_drafts, objects_of
@@ -85,6 +86,10 @@ class Loader:
         snapshot.coverage.unread.pop(QUOTAS.name, None)  # a test is of the policy, which no quota bears on
         profiles = profiles.on(snapshot.coverage.version)
         snapshot = at_version(snapshot, profiles.version)
+        snapshot.inputs = snapshot.inputs.under(written(place["inputs"]))
+        declared = [each.name for policy in profiles.policies for each in policy.inputs]
+        if stray := next((entry for entry in place["inputs"].parts() if entry.name not in declared), None):
+            raise unknown("input", stray.name, declared, stray.key_span)
         if (incoming := self._incoming(place, cluster)).found:
             snapshot, workloads = add_workloads(incoming, snapshot, self._table)
             pods = [pod for workload in workloads for pod in workload.pods]

@@ -32,6 +32,7 @@ from ..terms.types import (
 from . import declared_types, units
 from .declared_types import check_fits
 from .functions import FUNCTIONS, as_list
+from .inputs import input_term
 from .operators import combine, derived_value
 from .params import ParamChecker
 from .reuse import OWN_TEXT, Reads, Sharing
@@ -251,6 +252,8 @@ class Checker:
         try:
             if definition.kind == "param":
                 term = self.guarded(lambda: self._param(definition, written, scope), written.span, scope.module)
+            elif definition.kind == "input":
+                term = self.guarded(lambda: input_term(definition, self.field_type(written)), span, scope.module)
             elif definition.kind == "type":
                 term = const(None, self.field_type(written).type, written.span)
             else:

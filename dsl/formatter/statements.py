@@ -70,6 +70,9 @@ class _StatementPrinter(ExpressionPrinter):
                 name = Row(take("param"), SPACE, take(node.at_word), take(":"))
                 value = self.assigned(spaced(name, self.expression(parts[0]), take("=")), parts[1])
                 return spaced(value, *map(self._body, parts[2:]))
+            case "input":
+                name = Row(take("input"), SPACE, take(node.at_word), take(":"))
+                return spaced(name, self.expression(parts[0]), *map(self._body, parts[1:]))
             case "definition":
                 name = Row(
                     take("let"), SPACE, take(node.at_word), *[self.listed("()", p.parts, "") for p in parts[:-1]]

@@ -33,11 +33,13 @@ def read_definition(module: Module, kind: str, head: str) -> Definition:
     place = (kind, head)
     if "." in name:
         raise fail("syntax", f"`{name}` cannot have a dot", module.document.key_span(place), "use `_` instead")
-    if kind != "param":
+    if kind in ("let", "type"):
         return Definition("let" if kind == "let" else "type", name, [written(module, place, parameters)])
     settings = {key: _entry(module, (*place, key)) for key in module.document.at(place)}
-    default = settings.pop("default")
-    return Definition("param", name, [Written(default.syntax, module, module.document.key_span(place))], settings)
+    first = Written(
+        settings.pop("type" if kind == "input" else "default").syntax, module, module.document.key_span(place)
+    )
+    return Definition("input" if kind == "input" else "param", name, [first], settings)
 
 
 def read_blocks(module: Module, under: document.Path) -> Iterator[Block]:

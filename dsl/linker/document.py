@@ -175,6 +175,11 @@ class _TextReader:
                 self._expression(("param", node.word, "default"), node.parts[1], node.parts[1].span)
                 for body in node.parts[2:]:
                     self._body(("param", node.word), body)
+            case "input":
+                self._put(("input", node.word), {}, node.at_word)
+                self._expression(("input", node.word, "type"), node.parts[0], node.parts[0].span)
+                for body in node.parts[1:]:
+                    self._body(("input", node.word), body)
             case "definition":
                 parameters = [name.word for part in node.parts[:-1] for name in part.parts]
                 head = f"{node.word}({', '.join(parameters)})" if parameters else node.word

@@ -101,7 +101,7 @@ class Linker:
             else:
                 parent = self._module(target)
                 module.ancestors = list(dict.fromkeys([*module.ancestors, *parent.ancestors, parent]))
-        for kind in ("type", "param", "let"):
+        for kind in ("type", "param", "input", "let"):
             for head in file.document.data.get(kind, {}):
                 with self._collecting():
                     self._define(module, read_definition(module, kind, head))
@@ -133,6 +133,7 @@ class Linker:
             if not other.module.shipped or other.kind == definition.kind == "param":
                 change = f"set {name} = ..." if other.kind == "param" else f"override let {name} = ..."
                 advice = f"to change it write `{change}`; otherwise rename it"
+                advice = "read that input, or rename this" if other.kind == "input" else advice
                 raise _twice("name-clash", f"`{name}` is already inherited", definition.span, other.span, advice)
         module.own[name] = definition
 
@@ -164,9 +165,9 @@ class Linker:
             raise fail("unknown-name", f"there is no {kind} `{name}`", span, advice)
         if definition.kind != kind:
             advice_for = {"param": f"write `set {name} = ...`", "let": f"write `override let {name} = ...`"}
-            raise fail(
-                "wrong-type", f"`{name}` is a {definition.kind}, not a {kind}", span, advice_for.get(definition.kind)
-            )
+            advice_for["input"] = f"bind it with `--input {name}=FILE`"
+            message = f"`{name}` is {'an' if definition.kind == 'input' else 'a'} {definition.kind}, not a {kind}"
+            raise fail("wrong-type", message, span, advice_for.get(definition.kind))
         return definition
 
     def _override_let(self, module: Module, head: str) -> None:

@@ -30,10 +30,10 @@ class Written:
 
 @dataclass(eq=False)
 class Definition:
-    kind: Literal["let", "param", "type"]
+    kind: Literal["let", "param", "input", "type"]
     name: str
     versions: list[Written]  # the declared one, then each `set` or `override`
-    settings: dict[str, Written] = field(default_factory=dict)  # a param's type and limits
+    settings: dict[str, Written] = field(default_factory=dict)  # a param's type and limits, or an input's origin
 
     def __repr__(self) -> str:
         return f"<Definition {self.kind} {self.qualified}>"

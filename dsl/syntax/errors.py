@@ -38,6 +38,7 @@ _TYPOS = [
     (r"(?P<at>\b\w*[^\W\x00-\x7f]\w*)", "a name has ASCII letters, digits and `_`; other text goes in quotes"),
     (r"(?P<at>\{\{)", "this looks like a template: render it first"),
     (r"(?P<at>\x1b)", "remove the terminal's colour codes"),
+    (r"^input +(\w+) *(?P<at>=)", r"give its type, and bind it with `--input \1=FILE`"),
     (r"^param +(\w+) *(?P<at>=)", r"give its type, as in `param \1: int = 1`"),
 ]
 _TYPO_REACH = 200  # characters on either side of the error

@@ -25,7 +25,7 @@ Locate = Callable[[int, int], Span]
 _locate: ContextVar[Locate] = ContextVar("locate")
 _WORDS = frozenset({"NAME", "DOTTED", "DROPPED", "NUMBER", "STRING"})
 _STATEMENT_START = re.compile(
-    r"^(?:(?:policy|extends|use|type|param|set|drop|override|let)\s|\w+[ \t]*(?:\w+|\"[^\n\"]*\")?[ \t]*\{)", re.M
+    r"^(?:(?:policy|extends|use|type|param|input|set|drop|override|let)\s|\w+[ \t]*(?:\w+|\"[^\n\"]*\")?[ \t]*\{)", re.M
 )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...core.diagnostics import Span
 
-STATEMENT_WORDS = ("policy", "extends", "use", "param", "let", "type", "set", "override", "drop")
+STATEMENT_WORDS = ("policy", "extends", "use", "param", "input", "let", "type", "set", "override", "drop")
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 

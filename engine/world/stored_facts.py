@@ -6,8 +6,9 @@ from typing import Any, cast
 import numpy as np
 
 from ...cluster.facts import Fact, View
+from ...dsl.terms.inputs import Input
 from ...dsl.terms.types import NODE, Entity, List, entities_in
-from ..columns.column import Array, Column, column_of, with_values
+from ..columns.column import Array, Column, Members, column_of, with_values
 from ..columns.values import Single
 from .rows import Rows
 
@@ -111,4 +112,14 @@ class StoredFact:
         compute: Callable[[Any], Any] = timed if "now" in self.reads else getter
         if self.declared.type == List(NODE):  # such a list carries its column
             return lambda owner: rows.members(np.array(list(map(rows.row_of, compute(owner))), np.intp))
+        if isinstance(self.declared.name, Input) and isinstance(type := self.declared.type, List):
+            return lambda owner: _with_column(compute(owner), type, rows)
         return compute
+
+
+def _with_column(items: tuple[Single, ...] | None, type: List, rows: Rows) -> Members | None:
+    if items is None:
+        return None
+    members = Members(items)
+    members.column = column_of(items, type.item, rows.tables)
+    return members

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from ....core.diagnostics import Diagnostic
 from ....dsl.blocks import block_kinds
 from ....dsl.policy import Policy, Rule
+from ....dsl.simplifiers import inputs_read
 from ....dsl.terms.term import Fault, Term
 from ...coverage.coverer import Coverer
 from ...coverage.ledger import Ledger
@@ -41,6 +42,8 @@ class Setup:
         for kind in (name for name, each in block_kinds().items() if each.phase == phase):
             made = class_of(kind)
             rules = self.policy.of_kind(kind) if self.use_filters or not made.needs_filters else []
+            for wanted in inputs_read(self.policy, rules):  # so that one that is not bound fails every run alike
+                self.program.world.objects.inputs.value(wanted)
             self.blocks += [made(rules, self)] if rules or made.always_runs else []
         return self
 

@@ -1,0 +1,1 @@
+"""The data behind a policy's inputs."""

@@ -1,0 +1,1 @@
+"""Reads the data that a policy's inputs are bound to."""

@@ -1,0 +1,63 @@
+"""Binds inputs to what the command line, Python, the project's settings, a test case or a timeline gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from ...cluster.data.bindings import Data
+from ...cluster.data.cells import Untyped
+from ...cluster.model import Snapshot
+from ...core.diagnostics import Source, Span, fail
+from ...core.documents.cursor import Cursor
+from ...dsl.terms.inputs import Input
+from ..data_files import file_named
+
+
+def with_inputs(snapshot: Snapshot, given: Mapping[str, Any]) -> Snapshot:
+    """Each is a file's path, a DataFrame, or lists and dicts. They are read when a policy first needs them."""
+    bound = {
+        name: Data(partial(_file, fspath(value)) if isinstance(value, str | PathLike) else partial(_in_python, value))
+        for name, value in given.items()
+    }
+    return replace(snapshot, inputs=replace(snapshot.inputs.under(bound), named=(*snapshot.inputs.named, *given)))
+
+
+def files_named(options: Sequence[str]) -> dict[str, str]:
+    """From each `--input NAME=FILE`."""
+    files: dict[str, str] = {}
+    for option in options:
+        name, _, file = option.partition("=")
+        span = Span(Source("--input", option), 0, len(option))
+        if not (name.isidentifier() and file):
+            raise fail("usage", "`--input` takes `name=file`", span, "for example `--input prices=prices.csv`")
+        if files.setdefault(name, file) != file:
+            raise fail("duplicate-key", f"`{name}` is bound twice", span, "keep one")
+    return files
+
+
+def written(inputs: Cursor) -> dict[str, Data]:
+    """The entries of `inputs` in one of our YAML formats. Each is a file's name, or the data itself."""
+    return {entry.name: Data(partial(_written, entry)) for entry in inputs.parts()}
+
+
+def _written(entry: Cursor, wanted: Input) -> Untyped:
+    if isinstance(entry.raw, str):
+        return _file(file_named(entry), wanted)
+    from .documents import as_written
+
+    return Untyped(as_written(entry), lambda path: entry.document.span((*entry.path, *path)))
+
+
+def _file(path: Path | str, wanted: Input) -> Untyped:
+    from .documents import read_file  # it imports PyYAML, which most runs do not need
+
+    return read_file(path, wanted)
+
+
+def _in_python(value: Any, wanted: Input) -> Untyped:
+    if hasattr(value, "to_dict"):  # a DataFrame or a Series
+        value = value.to_dict("records") if hasattr(value, "columns") else value.to_dict()
+    return Untyped(value)
