@@ -67,6 +67,13 @@ NodeName = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Sh
 Strict = Annotated[bool, typer.Option("--strict", help="Also exit with 1 on a warning, or on something not evaluated.")]
 
 
+def fail_if_option(example: str) -> Any:
+    return typer.Option(metavar="EXPRESSION", help=f"Exit with 1 if this holds or is unknown, as in '{example}'.")
+
+
+FailIf = Annotated[str | None, fail_if_option("measures.cost > 100")]
+
+
 def refuse_empty(flag: str, *values: str | None) -> None:
     """An unset shell variable must not pass for the default."""
     if any(value is not None and not value.strip() for value in values):

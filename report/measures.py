@@ -1,6 +1,7 @@
 """The readings of a policy's measures, for every form of a report."""
 
 from collections.abc import Sequence
+from math import nan
 
 from rich.text import Text
 
@@ -10,6 +11,13 @@ from .document import Table, Words
 from .terminal import Part, line, table
 
 Values = dict[str, int | float | None]
+_AXES: dict[str, tuple[str, float]] = {
+    "cpu": ("cores", 1000),
+    "bytes": ("GiB", 2**30),
+    "duration": ("seconds", 1),
+    "percent": ("%", 1),
+    "ratio": ("%", 0.01),
+}
 _NO_SHARE = ("percent", "ratio", "time")  # a change in these is not also given as a share
 
 
@@ -21,6 +29,13 @@ def shown(reading: Reading) -> str:
     if reading.value is None:
         return "error" if reading.failed else "missing"
     return show_in(reading.value, reading.unit)
+
+
+def plotted(name: str, unit: str, numbers: Sequence[Number | None]) -> tuple[str, list[float]]:
+    """A title that names the unit, and the values in that unit. One that is unknown leaves a gap."""
+    word, size = _AXES.get(unit, ("", 1))
+    scaled = [nan if each is None else each / size if word else each for each in numbers]
+    return name + f", in {word}" * bool(word), scaled
 
 
 def compared(old: Readings, new: Readings) -> list[list[str]]:

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from math import isnan
 
 from matplotlib import style
 from matplotlib.axes import Axes
@@ -79,8 +80,8 @@ def time_plot(panels: Mapping[str, Mapping[str, Curve]], unit: str) -> str:
                 for index, curve in enumerate(curves.values())
             ]
             axes.legend(lines, list(map(_plain, curves)), loc="upper left", bbox_to_anchor=(1, 1))
-            values = [value for _, each in curves.values() for value in each]
-            axes.set(title=_plain(title), ylim=(min([0, *values]), 1.08 * max([1, *values])))
+            values = [value for _, each in curves.values() for value in each if not isnan(value)]
+            axes.set(title=_plain(title), ylim=(min([0, *values]), 1.08 * (max([0, *values]) or 1)))
             axes.yaxis.set_major_locator(_ticks(values))
         column[-1].set_xlabel(f"{unit} from the start")
         return _svg(figure)
@@ -93,7 +94,7 @@ def rows_plot(labels: Sequence[str], measures: Mapping[str, Sequence[float]]) ->
         panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
         for axes, (title, values) in zip(panels, measures.items(), strict=True):
             axes.plot(values, list(map(rows.index, labels)), "o", color=BLUE, alpha=0.75)
-            axes.set(title=title, xmargin=0.15)
+            axes.set(title=_plain(title), xmargin=0.15)
             axes.xaxis.set_major_locator(_ticks(values))
         panels[0].set_yticks(range(len(rows)), list(map(_plain, rows)))
         panels[0].set_ylim(len(rows) - 0.5, -0.5)
@@ -104,7 +105,7 @@ def trade_off_plot(labels: Sequence[str], measures: Mapping[str, Sequence[float]
     """One measure against another, with a dot for each run."""
     (across, xs), (up, ys) = measures.items()
     with _figure(3.6) as figure:
-        axes = figure.add_subplot(xlabel=across, ylabel=up)
+        axes = figure.add_subplot(xlabel=_plain(across), ylabel=_plain(up))
         by_point: dict[tuple[float, float], list[str]] = {}
         for label, point in zip(labels, zip(xs, ys, strict=True), strict=True):
             by_point.setdefault(point, []).append(label)

@@ -69,6 +69,11 @@ def heading(answer: Part, facts: Iterable[str], width: int) -> Iterator[Text]:
         yield from (first, line("  ", rest))
 
 
+def failure_lines(condition: str | None) -> list[Text]:
+    """Of `--fail-if`."""
+    return [line("  ", ("failed", "bold red"), f": {condition}")] if condition else []
+
+
 def left_out(count: int, most: int, noun: str = "", indent: str = "  ") -> Iterator[Text]:
     """Ends a list that shows `most` of its `count` items."""
     if count > most:

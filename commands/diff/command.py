@@ -8,7 +8,7 @@ import typer
 from ...console.exit import fails_strict, warned
 from ...console.extras import require_plots, typed_command
 from ...console.option_groups import input_options, manifest_options, takes
-from ...console.options import Strict, Workloads, complete_policy, finish, policy_option
+from ...console.options import Strict, Workloads, complete_policy, fail_if_option, finish, policy_option
 from ..simulate.command import By, ReportFormat, ReportOutput, Seeds, scenario_options
 
 if TYPE_CHECKING:
@@ -36,10 +36,7 @@ def diff(
     scenario: "Scenario",
     seeds: Seeds = 1,
     by: By = None,
-    fail_if: Annotated[
-        str | None,
-        typer.Option(metavar="EXPRESSION", help="Exit with 1 if this holds or is unknown, as in 'no_longer_fit > 0'."),
-    ] = None,
+    fail_if: Annotated[str | None, fail_if_option("no_longer_fit > 0")] = None,
     strict: Strict = False,
     output: ReportOutput = ReportFormat.TEXT,
 ) -> None:
@@ -48,14 +45,14 @@ def diff(
     from ..simulate.repack import survey_for
     from ..simulate.text import with_progress
     from . import json
-    from .gate import Gate
+    from .gate import DiffGate
     from .run import gather_both, run_diff
     from .text import all_notes, diff_lines
 
     if output == ReportFormat.HTML:
         require_plots()
-    gate = None if fail_if is None else Gate(fail_if, scenario.repack)
     inputs, old = gather_both(replace(options, fallback=base, manifests=manifests), base, workloads or (), scenario)
+    gate = None if fail_if is None else DiffGate(fail_if, scenario.repack, old.policies, inputs.profiles.policies)
     result = run_diff(inputs, old, scenario, survey_for(inputs, scenario, seeds, by), with_progress)
     faults = result.base.warnings + result.changed.warnings
     warnings, failed_on = warned(inputs, faults, output), gate.failure(result) if gate else None

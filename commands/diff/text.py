@@ -10,7 +10,7 @@ from ...report.explanation import note_lines, sampled_line
 from ...report.findings import BAD, findings_lines
 from ...report.measures import compared, measure_lines
 from ...report.node_names import NodeNames, omission_line
-from ...report.terminal import Part, counted, fitted, heading, left_out, line, some, table
+from ...report.terminal import Part, counted, failure_lines, fitted, heading, left_out, line, some, table
 from ..simulate.findings import NONE_PENDING
 from ..simulate.layout import Packing
 from ..simulate.layout_text import packing_lines
@@ -109,8 +109,7 @@ def _sections(diff: Diff, source: str, failed_on: str | None, width: int) -> Ite
     names = NodeNames(diff.changed.nodes)
     yield from heading((headline(diff), f"bold {tone_of(diff)}"), [policy_names(diff), source], width)
     yield from omission_line(names)
-    if failed_on:
-        yield line("  ", ("failed", "bold red"), f": {failed_on}")
+    yield from failure_lines(failed_on)
     yield from note_lines(names.within(all_notes(diff)), width)
     if is_sampled(diff):
         yield sampled_line()

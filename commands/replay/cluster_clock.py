@@ -14,7 +14,6 @@ from ...dsl.simplifiers import simplifier_of
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term
 from ...engine.scheduler.placer import Placer, Route
-from ...engine.scheduler.unread_kinds import is_lending
 from ...engine.world.events import Assume, DeletePod, Event, PutNode, PutPod, Tick
 
 _MEASURED = frozenset(fact.name for fact in FACTS.values() if fact.changes == "with_metrics")
@@ -23,17 +22,17 @@ _MEASURED = frozenset(fact.name for fact in FACTS.values() if fact.changes == "w
 def reads_metrics(policies: Sequence[Policy]) -> bool:
     """Whether a report can change where, or whether, a pod is placed."""
     return any(
-        part.op == Op.FIELD and part.value in _MEASURED
-        for policy in policies
-        for rule in policy.rules
-        for term in _deciding_terms(rule)
-        for part in simplifier_of(policy).simplify(term).walk()
+        is_metered(policy, term) for policy in policies for rule in policy.rules for term in _deciding_terms(rule)
     )
+
+
+def is_metered(policy: Policy, term: Term) -> bool:
+    return any(part.op == Op.FIELD and part.value in _MEASURED for part in simplifier_of(policy).simplify(term).walk())
 
 
 def _deciding_terms(rule: Rule) -> Iterable[Term]:
     """A `preempt` block's sort keys settle who goes, but not whether anyone does."""
-    if is_lending(rule):
+    if rule.phase not in ("place", "queue"):
         return ()
     return rule.terms.values() if rule.kind == "preempt" else rule.all_terms()
 

@@ -8,7 +8,7 @@ import typer
 from ...console.exit import fails_strict, warned
 from ...console.extras import require_plots, typed_command
 from ...console.option_groups import input_options, takes
-from ...console.options import OUTPUT, Strict, finish
+from ...console.options import OUTPUT, Strict, fail_if_option, finish
 
 if TYPE_CHECKING:
     from ...inputs.request import Options
@@ -27,6 +27,7 @@ def replay(
         typer.Argument(metavar="TIMELINE", help="YAML, CSV, or a Prometheus range result as FILE=cpu:cores."),
     ],
     options: "Options",
+    fail_if: Annotated[str | None, fail_if_option("mean_measures.cost > 100")] = None,
     strict: Strict = False,
     output: Annotated[ReplayFormat, OUTPUT] = ReplayFormat.TEXT,
 ) -> None:
@@ -40,9 +41,16 @@ def replay(
     if output == ReplayFormat.HTML:
         require_plots()
     inputs, timeline = gather_timeline(options, timelines)
+    if fail_if is not None:
+        from .gate import judged, replay_gate  # Lark is slow to load
+
+        gate = replay_gate(fail_if, inputs.profiles.policies)
     result = run_replay(inputs.snapshot, timeline, inputs.profiles, options.seed)
+    result = result if fail_if is None else judged(result, gate)
     warnings = warned(inputs, result.warnings, output)
-    failed = result.summary.unplaced > 0 or (strict and fails_strict(inputs, result.warnings, result.notes))
+    failed = bool(result.summary.unplaced or result.failure) or (
+        strict and fails_strict(inputs, result.warnings, result.notes)
+    )
     names = NodeNames(node.name for node in inputs.snapshot.nodes)
 
     def page() -> str:

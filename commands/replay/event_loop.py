@@ -15,12 +15,13 @@ from ...cluster.model import Pod, Snapshot
 from ...core.diagnostics import fail
 from ...dsl.policy import Policy
 from ...engine.results import Note
+from ...engine.scheduler.measurer import Measurer, measures_of
 from ...engine.scheduler.placer import Placer, Route
 from ...engine.scheduler.turns import has_jobs, in_turn
 from ...engine.scheduler.unread_kinds import Needs, is_lending
 from ..simulate.results import Placement
 from ..simulate.run import Tally
-from .cluster_clock import ClusterClock, reads_metrics
+from .cluster_clock import ClusterClock, is_metered, reads_metrics
 from .meter import Heat, Meter
 from .publisher import Publisher
 from .results import Eviction, Replay, Stay
@@ -49,6 +50,8 @@ class Rulebook:
     heat: Heat
     batch_cpu: str  # the resource that is totalled
     classify: Callable[[Pod], str]  # a pod's priority class, as a report names it
+    policies: Sequence[Policy]  # all of the run, whose measures are taken
+    rivals: Sequence[Policy]  # those that the run is compared with
 
 
 def replay(snapshot: Snapshot, timeline: Timeline, pending: Sequence[Pod], rules: Rulebook, seed: int) -> Replay:
@@ -63,7 +66,10 @@ class _Run:
         cluster = self.cluster = ClusterClock(snapshot, rules.route, self.start, seed)
         self.meter, self.totals, self.tally = Meter(cluster, timeline, rules.classify), Totals(rules.batch_cpu), Tally()
         self.publisher = Publisher(rules.publisher, cluster) if rules.publisher else None
-        self.has_reports = bool(self.publisher) or reads_metrics(rules.schedulers)
+        measures = measures_of([*rules.policies, *rules.rivals]).values()
+        self.measurer = Measurer(cluster.placer().world, rules.policies, rules.rivals) if measures else None
+        self.heeds_reports = bool(self.publisher) or reads_metrics(rules.schedulers)
+        self.has_reports = self.heeds_reports or any(is_metered(own, rule.terms["value"]) for own, rule in measures)
         self.has_jobs = any(map(has_jobs, rules.schedulers))
         self._events: list[tuple[int, Phase, int, str]] = []
         self._order = count()
@@ -95,8 +101,8 @@ class _Run:
         while (time := self._next_moment()) is not None and (until is None or time <= until):
             self._moment(time)
         if until is not None and until > self.time:
-            self.time = until
-            totals.close_moment(until, len(cluster.waiting), len(cluster.pods))
+            self.time, cluster.now = until, self.start + until
+            self._close_moment()
         for key in cluster.waiting:
             totals.stays[key].waited = self.time - totals.stays[key].arrived
         summary = totals.summary(self.meter.hot_seconds(self.rules.heat, self.time))
@@ -105,10 +111,13 @@ class _Run:
         warnings = [*placer.warnings(), *(self.publisher.warnings if self.publisher else ())]
         if self.rules.publisher:
             warnings += Needs(placer.world.snapshot).add_rules(self.rules.publisher, is_lending).warnings()
+        if self.measurer:
+            notes, warnings = notes + self.measurer.notes(), warnings + self.measurer.warnings()
         warnings = list({warning.span or warning.message: warning for warning in reversed(warnings)}.values())
         policies = list(dict.fromkeys(each.name for each in (*self.rules.schedulers, self.rules.publisher) if each))
         stays = list(totals.stays.values())
-        return Replay(summary, totals.series, stays, totals.evictions, policies, notes, self.start, warnings)
+        measures = totals.measures, totals.mean_measures()
+        return Replay(summary, totals.series, stays, totals.evictions, policies, notes, self.start, warnings, *measures)
 
     def _next_moment(self) -> int | None:
         """Reports alone keep a replay going only until its stated end."""
@@ -135,7 +144,14 @@ class _Run:
             while self._events and self._events[0][0] == time:
                 self._happen(*heapq.heappop(self._events)[1::2])
             self._schedule()
-        self.totals.close_moment(time, len(cluster.waiting), len(cluster.pods))
+        self._close_moment()
+
+    def _close_moment(self) -> None:
+        cluster = self.cluster
+        if self.measurer:
+            cluster.placer()  # so that the world has caught up
+        readings = self.measurer.read() if self.measurer else {}
+        self.totals.close_moment(self.time, len(cluster.waiting), len(cluster.pods), readings)
 
     def _happen(self, step: Phase, subject: str) -> None:
         cluster = self.cluster
@@ -145,7 +161,8 @@ class _Run:
                 self.publisher.publish()
                 self.totals.count_published(cluster.nodes.values())
                 self._at(self.time, Phase.CHECK)
-            self._retry()
+            if self.heeds_reports:
+                self._retry()
         elif step is Phase.CHECK:
             for rule, victims, pause in self.publisher.evictions() if self.publisher else ():
                 for key in victims:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from ...cluster.versions import KubeVersion
 from ...core.diagnostics import Diagnostic
 from ...core.times import show_time
 from ...report.json import Kubernetes, Message, diagnostics_json, kubernetes_json, notes_json
+from ...report.measures import Values, values
 from .results import Eviction, Replay, ReplaySummary, Series, Stay
 
 
@@ -15,6 +16,9 @@ class Document(Struct):
     policies: list[str]
     start: str
     summary: ReplaySummary
+    measures: Values
+    mean_measures: Values
+    failure: str | UnsetType
     pods: list[Stay]
     evictions: list[Eviction]
     series: Series
@@ -30,6 +34,9 @@ def document(result: Replay, warnings: Sequence[Diagnostic], version: KubeVersio
         policies=result.policies,
         start=show_time(result.start),
         summary=result.summary,
+        measures=values(result.measures),
+        mean_measures=values(result.mean_measures),
+        failure=result.failure or UNSET,
         pods=result.pods,
         evictions=result.evictions,
         series=result.series,

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ...core.diagnostics import Diagnostic
-from ...engine.results import Note
+from ...engine.results import Note, Readings
 
 
 class ReplaySummary(Struct, frozen=True):
@@ -29,6 +29,7 @@ class Series(Struct):
     evictions: list[int] = []  # so far
     batch_cores_published: list[float] = []
     batch_cores_requested: list[float] = []
+    measures: dict[str, list[int | float | None]] = {}
 
 
 class Eviction(Struct, frozen=True):
@@ -59,3 +60,6 @@ class Replay(Struct, frozen=True):
     notes: list[Note]
     start: int  # in seconds since 1970
     warnings: list[Diagnostic]
+    measures: Readings  # at the end
+    mean_measures: Readings  # over time
+    failure: str | None = None  # the condition of `--fail-if`

@@ -78,14 +78,18 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
     return inputs, timeline
 
 
-def run_replay(snapshot: Snapshot, timeline: Timeline, profiles: Profiles, seed: int = 0) -> Replay:
-    """Leaves its arguments as they are."""
+def run_replay(
+    snapshot: Snapshot, timeline: Timeline, profiles: Profiles, seed: int = 0, rivals: Sequence[Policy] = ()
+) -> Replay:
+    """Leaves its arguments as they are. The measures of `rivals` are taken too."""
     pending = [pod for pod in pending_pods(snapshot) if profiles.serves(pod)]
     by_scheduler = {pod.scheduler_name: pod for pod in (*pending, *timeline.pods) if not pod.node_name}
     schedulers = list(dict.fromkeys(map(profiles.route, by_scheduler.values())))
     heat, classes = _heat(profiles.policies), load_shipped("koord.classes")
     batch_cpu = constant_of(classes, "batch_cpu_resource")
-    rules = Rulebook(profiles.route, schedulers, profiles.publisher, heat, batch_cpu, _classifier(classes))
+    rules = Rulebook(
+        profiles.route, schedulers, profiles.publisher, heat, batch_cpu, _classifier(classes), profiles.policies, rivals
+    )
     return replay(snapshot, timeline, pending, rules, seed)
 
 

@@ -6,10 +6,12 @@ from rich.text import Text
 
 from ...core.quantities import show_number
 from ...core.times import show_duration
+from ...engine.results import Reading
 from ...report.explanation import note_lines, policy_fact
 from ...report.findings import BAD, GOOD
+from ...report.measures import measure_lines, shown
 from ...report.node_names import NodeNames, omission_line
-from ...report.terminal import counted, fitted, heading, left_out, line, shortened, some, table
+from ...report.terminal import counted, failure_lines, fitted, heading, left_out, line, shortened, some, table
 from .results import Replay
 
 MOST_ROWS = 10
@@ -40,6 +42,15 @@ def figure_rows(replay: Replay) -> list[tuple[str, str]]:
     ]
 
 
+def measure_rows(replay: Replay) -> list[list[str]]:
+    rows = []
+    for name, last in replay.measures.items():
+        known = [each for each in replay.series.measures[name] if each is not None]
+        ends = (Reading(pick(known, default=None), last.unit, last.failed) for pick in (min, max))
+        rows.append([name, *map(shown, (replay.mean_measures[name], *ends, last))])
+    return [["measure", "mean", "least", "most", "at the end"], *rows] if rows else []
+
+
 def eviction_rows(replay: Replay) -> list[tuple[str, ...]]:
     evicted: dict[tuple[str, ...], list[str]] = {}
     for each in replay.evictions:
@@ -60,9 +71,11 @@ def _sections(replay: Replay, names: NodeNames, source: str, width: int) -> Iter
     answer, tone = headline(replay)
     yield from heading((answer, f"bold {tone}"), [policy_fact(replay.policies), source], width)
     yield from omission_line(names) if replay.evictions or replay.notes else ()
+    yield from failure_lines(replay.failure)
     yield from note_lines(names.within(replay.notes), width)
     yield line()
     yield from table(figure_rows(replay))
+    yield from measure_lines(measure_rows(replay))
     yield from _listed(names.within(eviction_rows(replay)))
     yield from _listed([(f"never placed: {pods}: {shortened(why, 3 * width)}",) for pods, why in unplaced_rows(replay)])
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ...cluster.edits import belongs_to_node
 from ...cluster.model import Node, Pod
+from ...engine.results import Reading, Readings
 from .results import Eviction, ReplaySummary, Series, Stay
 
 HOUR = 3600
@@ -18,6 +19,8 @@ class Totals:
         self.series = Series()
         self.stays: dict[str, Stay] = {}
         self.evictions: list[Eviction] = []
+        self.measures: Readings = {}  # the latest
+        self._failed: set[str] = set()  # the measures that ever have
         self._workloads: Counter[str] = Counter()  # by node
         self._requested = self._published = self._evicted = 0
 
@@ -36,8 +39,11 @@ class Totals:
         self.evictions.append(eviction)
         self._evicted += eviction.rule is not None
 
-    def close_moment(self, time: int, waiting: int, running: int) -> None:
-        series = self.series
+    def close_moment(self, time: int, waiting: int, running: int, measures: Readings) -> None:
+        series, self.measures = self.series, measures
+        for name, reading in measures.items():
+            series.measures.setdefault(name, []).append(reading.value)
+            self._failed |= {name} if reading.failed else set()
         series.seconds.append(time)
         series.waiting.append(waiting)
         series.running.append(running)
@@ -62,6 +68,24 @@ class Totals:
             hot_node_hours=hot_seconds / HOUR,
         )
 
+    def mean_measures(self) -> Readings:
+        return {
+            name: Reading(mean, each.unit, mean is None and name in self._failed)
+            for name, each in self.measures.items()
+            for mean in [self._mean(self.series.measures[name])]
+        }
+
+    def _mean(self, levels: Sequence[float | None]) -> float | None:
+        """None if the value was unknown for any of the time."""
+        seconds = self.series.seconds[-1]
+        known = [level for level in (levels[:-1] if seconds else levels) if level is not None]
+        if len(known) < len(levels) - bool(seconds):
+            return None
+        return self._area(known) / seconds if seconds else float(known[-1])
+
     def _hours(self, levels: Sequence[float]) -> float:
+        return self._area(levels) / HOUR
+
+    def _area(self, levels: Sequence[float]) -> float:
         spans = pairwise(self.series.seconds)
-        return sum(level * (end - start) for level, (start, end) in zip(levels, spans, strict=False)) / HOUR
+        return sum(level * (end - start) for level, (start, end) in zip(levels, spans, strict=False))

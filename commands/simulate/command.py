@@ -10,7 +10,7 @@ import typer
 from ...console.exit import fails_strict, warned
 from ...console.extras import typed_command
 from ...console.option_groups import input_options, manifest_options, takes
-from ...console.options import OUTPUT, NodeName, Strict, Workloads, finish, refuse_empty, seeds_option
+from ...console.options import OUTPUT, FailIf, NodeName, Strict, Workloads, finish, refuse_empty, seeds_option
 from ...core.diagnostics import fail
 
 if TYPE_CHECKING:
@@ -41,6 +41,14 @@ class ReportFormat(StrEnum):
 
 
 ReportOutput = Annotated[ReportFormat, OUTPUT]
+
+
+class SimulateFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    HTML = "html"
 
 
 class How(StrEnum):
@@ -93,8 +101,9 @@ def simulate(
         str | None, typer.Option("--explain", metavar="POD", help="Explain this pod as things stood at its turn.")
     ] = None,
     node: NodeName = None,
+    fail_if: FailIf = None,
     strict: Strict = False,
-    output: ReportOutput = ReportFormat.TEXT,
+    output: Annotated[SimulateFormat, OUTPUT] = SimulateFormat.TEXT,
 ) -> None:
     """Place many pods in turn, and sum up."""
     from ...report import explanation, terminal
@@ -104,14 +113,28 @@ def simulate(
 
     if node and not explained:
         raise fail("usage", "`--node` shows the arithmetic of one decision", help="name its pod with `--explain`")
+    if output == SimulateFormat.CSV and (explained or scenario.without_each):
+        message = "`-o csv` lists one run's placements, which leaves no room for `--explain` or `--without-each`"
+        raise fail("usage", message, help="use `-o json`")
     inputs = gather_for(scenario, replace(options, manifests=manifests), workloads or ())
     survey = survey_for(inputs, scenario, seeds, by)
     doing = "trying each loss" if scenario.without_each else "placing pods"
     progress = partial(text.with_progress, description=doing)
+    if fail_if is not None:
+        from .gate import judged, simulation_gate  # Lark is slow to load
+
+        gate = simulation_gate(fail_if, inputs.profiles.policies, scenario.repack)
     result, packing = run.run(inputs, scenario, survey, explained, node, progress)
+    result = result if fail_if is None else judged(result, gate, inputs.seed)
     warnings = warned(inputs, result.warnings, output)
     is_failure = packing.unplaced.most > 0 if packing else result.is_failure
     source = explanation.context(result.now, inputs.is_sample, inputs.version)
+
+    def table() -> str:
+        from .csv import placements_csv
+
+        terminal.show(text.caveat_lines(result, terminal.width(stderr=True)), stderr=True)
+        return placements_csv(result)
 
     def page() -> str:
         from .pages import simulation_page
@@ -122,7 +145,8 @@ def simulate(
         output,
         lambda: text.simulation_lines(result, source, terminal.width(), packing),
         lambda: json.document(result, packing, warnings, inputs.version),
-        failed=is_failure or (strict and fails_strict(inputs, result.warnings, result.notes)),
+        failed=is_failure or bool(result.failure) or (strict and fails_strict(inputs, result.warnings, result.notes)),
+        csv=table,
         markdown=page,
         html=page,
     )

@@ -49,6 +49,7 @@ class Document(EndingParts):
     summary: Summary
     measures: Values
     measures_before: Values | UnsetType
+    failure: str | UnsetType
     policies: list[str]
     not_evaluated: list[str]
     simulation_only: list[str]
@@ -80,6 +81,7 @@ def document(
         summary=result.summary,
         measures=values(result.measures),
         measures_before=values(result.measures_before) if packing else UNSET,
+        failure=result.failure or UNSET,
         policies=result.policies,
         **notes_json(result.notes),
         explanation=decision_json(result.explanation) if result.explanation else UNSET,

@@ -70,6 +70,8 @@ class Simulation(Struct, frozen=True):
     without_each: EachLoss | None = None
     measures: Readings = {}
     measures_before: Readings = {}  # of the cluster as it is, beside a repack
+    later_orders: list[tuple[Summary, Readings]] = []  # of a repack
+    failure: str | None = None  # the condition of `--fail-if`
 
     @property
     def is_failure(self) -> bool:

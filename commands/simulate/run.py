@@ -99,7 +99,9 @@ def run(
     if scenario.repack and first.measures:
         before = Measurer(World(inputs.snapshot, (), first.now), inputs.profiles.policies)
         first = replace(first, measures_before=before.read())
-    return first, packing_of(survey, [outcome, *(later for _, later in later_orders(staged, survey, progress))])
+    later = [each for _, each in later_orders(staged, survey, progress)]
+    first = replace(first, later_orders=[(each.summary, each.measures) for each in later])
+    return first, packing_of(survey, [outcome, *later])
 
 
 def with_podless(result: Simulation, inputs: Inputs) -> Simulation:

@@ -32,7 +32,8 @@ def simulation_report(
     if explained := simulation.explanation:
         lines = explanation_lines(explained, "", COLUMNS, names)
         blocks.append(Listing(f"The decision for {explained.pod}", [each.plain for each in lines]))
-    return Report(Words(first.answer, first.tone), [policy_fact(simulation.policies), source, names.fact], blocks)
+    facts = [policy_fact(simulation.policies), source, names.fact]
+    return Report(Words(first.answer, first.tone), facts, blocks, simulation.failure)
 
 
 def packing_blocks(packings: Mapping[str, Packing]) -> Iterator[Block]:

@@ -14,7 +14,7 @@ from ...report.explanation import explanation_lines, note_lines, policy_fact, sa
 from ...report.findings import findings_lines
 from ...report.measures import measure_lines
 from ...report.node_names import NodeNames, omission_line
-from ...report.terminal import Part, fitted, heading, left_out, line, shortened, some, table, wrapped
+from ...report.terminal import Part, failure_lines, fitted, heading, left_out, line, shortened, some, table, wrapped
 from .findings import figure_rows, findings_in, measure_rows, placed
 from .layout import Packing
 from .layout_text import packing_lines
@@ -43,6 +43,16 @@ def simulation_lines(simulation: Simulation, source: str, width: int, packing: P
     return fitted(_sections(simulation, source, width, packing), width)
 
 
+def caveat_lines(simulation: Simulation, width: int) -> Iterator[Text]:
+    """What a table of placements cannot say."""
+    yield from failure_lines(simulation.failure)
+    yield from note_lines(simulation.notes, width)
+    if any(each.sampled for each in simulation.placements):
+        yield sampled_line()
+    if simulation.ending.is_failure or simulation.ending.lost:
+        yield from findings_lines(findings_in(simulation)[0], width)
+
+
 def _sections(simulation: Simulation, source: str, width: int, packing: Packing | None) -> Iterator[Text]:
     summary, names = simulation.summary, NodeNames(simulation.nodes)
     first, *others = names.within(findings_in(simulation))
@@ -50,6 +60,7 @@ def _sections(simulation: Simulation, source: str, width: int, packing: Packing 
     is_by_pod = first.answer == placed(summary)
     yield from heading((first.answer, f"bold {first.tone}"), [policy_fact(simulation.policies), source], width)
     yield from omission_line(names)
+    yield from failure_lines(simulation.failure)
     yield from homes if is_by_pod else ()
     yield from note_lines(names.within(simulation.notes), width)
     # A pod that is pinned or nominated to a node examines just that one, which is no sample.
