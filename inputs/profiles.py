@@ -190,18 +190,24 @@ def with_settings(loaders: Mapping[K, Callable[[Sequence[str]], Policy]], settin
     if len(loaders) == 1 or not settings:
         return policies
 
-    def takes(policy: Policy, setting: str) -> bool:
-        name = setting.partition("=")[0].strip()
-        if _is_version(name) and (own := policy.module.param_named(VERSION_PARAM)):
-            return own.versions[-1].module is own.module  # an upgrade leaves Volcano and Koordinator as they are
-        return any(
-            name in (key, param.definition.name) or name.endswith(f".{key}") for key, param in policy.params.items()
-        )
-
-    strays = [setting for setting in settings if not any(takes(policy, setting) for policy in policies.values())]
+    strays = [
+        setting for setting in settings if not any(takes_setting(policy, setting) for policy in policies.values())
+    ]
     return {
-        name: load([s for s in settings if s in strays or takes(policies[name], s)]) for name, load in loaders.items()
+        name: load([s for s in settings if s in strays or takes_setting(policies[name], s)])
+        for name, load in loaders.items()
     }
+
+
+def takes_setting(policy: Policy, setting: str) -> bool:
+    name = setting.partition("=")[0].strip()
+    if _is_version(name) and (own := policy.module.param_named(VERSION_PARAM)):
+        return own.versions[-1].module is own.module  # an upgrade leaves Volcano and Koordinator as they are
+    if "." not in name:  # a file that is only used keeps its params to itself
+        module = policy.module
+        found = [module.own.get(name), *module.inherited(name), module.namesake_param(name)]
+        return any(each and each.kind == "param" for each in found)
+    return any(f".{name}".endswith(f".{key}") for key in policy.params)
 
 
 def _loader(reference: str, settings: Sequence[str]) -> Callable[[KubeVersion], Profiles]:

@@ -54,6 +54,8 @@ class Options:
     prefers_live: bool = False  # to the sample, if neither the command line nor the project gives a cluster
     version: KubeVersion = DEFAULT_VERSION  # for a cluster that shows none
     inputs: Sequence[str] = ()  # each `NAME=FILE`
+    snapshot: Snapshot | None = None  # from Python, in the place of `clusters` and of the project's settings
+    profiles: Profiles | None = None  # in the place of `policy`, if that is loaded already
 
     @property
     def kubectl_flags(self) -> list[str]:
@@ -66,7 +68,7 @@ class Options:
 
     @property
     def has_cluster(self) -> bool:
-        return self.is_live or bool(self.clusters)
+        return self.is_live or bool(self.clusters or self.snapshot)
 
 
 @dataclass
@@ -126,6 +128,8 @@ def gather(
 
 def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:
     """Checked, and with the project's settings for what was not typed."""
+    if options.snapshot:
+        return options
     project = find_project()
     options = replace(
         options,
@@ -157,11 +161,15 @@ def check_standard_input(*paths: str | None) -> None:
 
 
 def named_profiles(options: Options) -> Named:
+    if options.profiles:
+        return options.profiles.on
     return opened(options.policy, options.settings, options.profile) if options.policy else lambda _: None
 
 
 def snapshot_for(options: Options) -> Snapshot:
     """The sample stands in for a cluster that is not given."""
+    if options.snapshot:
+        return options.snapshot
     snapshot = read_cluster(options)[0] if options.has_cluster else _bound(load_snapshot([SAMPLE_CLUSTER]), options)
     snapshot.coverage.assumed_version = options.version
     if options.policy in options.clusters:

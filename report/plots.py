@@ -108,7 +108,8 @@ def trade_off_plot(labels: Sequence[str], measures: Mapping[str, Sequence[float]
         axes = figure.add_subplot(xlabel=_plain(across), ylabel=_plain(up))
         by_point: dict[tuple[float, float], list[str]] = {}
         for label, point in zip(labels, zip(xs, ys, strict=True), strict=True):
-            by_point.setdefault(point, []).append(label)
+            if not any(map(isnan, point)):
+                by_point.setdefault(point, []).append(label)
         if len(by_point) > MOST_LABELLED:
             axes.plot(xs, ys, "o", color=BLUE, alpha=0.6)
         else:

@@ -52,12 +52,16 @@ class Diff(Struct, frozen=True):
     orders: list[Comparison]  # the fields above are for the first
 
 
-def gather_both(options: Options, base: str, arguments: Sequence[str], scenario: Scenario) -> tuple[Inputs, Profiles]:
+def gather_both(
+    options: Options, base: str | Profiles, arguments: Sequence[str], scenario: Scenario
+) -> tuple[Inputs, Profiles]:
     """The inputs, with the new policy, and the base policy. A pending pod is placed only if both serve it."""
     options = with_project(options, arguments)
-    check_standard_input(*options.clusters, *arguments, options.policy, base)
-    profile, reference = options.profile, options.policy or base
-    before, after = opened(base), opened(reference, options.settings)
+    name = base if isinstance(base, str) else "the base"
+    check_standard_input(*options.clusters, *arguments, options.policy, name)
+    profile, reference = options.profile, options.policy or name
+    before = opened(base) if isinstance(base, str) else base.on
+    after = options.profiles.on if options.profiles else opened(reference, options.settings)
 
     def changed(cluster: KubeVersion) -> Profiles:
         old, new = before(cluster), after(cluster)
@@ -67,7 +71,7 @@ def gather_both(options: Options, base: str, arguments: Sequence[str], scenario:
     inputs = gather(for_scenario(options, scenario), arguments, scenario.takes_pending, changed)
     old = before(inputs.profiles.cluster)
     if len(old.by_scheduler) > 1 or profile in old.by_scheduler:
-        old = narrowed(old, base, profile)
+        old = narrowed(old, name, profile)
     served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]
     mismatches = old.mismatches([pod for each in served for pod in each.pods])
     warnings = list(dict.fromkeys([*old.warnings, *old.version.warnings(), *mismatches, *inputs.warnings]))

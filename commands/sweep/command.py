@@ -14,7 +14,7 @@ import typer
 from ...console.exit import fails_strict, warned
 from ...console.extras import require_dask, require_plots, typed_command
 from ...console.option_groups import input_options, manifest_options, takes
-from ...console.options import OUTPUT, Strict, Workloads, finish, refuse_empty, seeds_option
+from ...console.options import OUTPUT, FailIf, Strict, Workloads, finish, policy_option, refuse_empty, seeds_option
 from ...core.diagnostics import fail
 from ..simulate.command import scenario_options
 
@@ -36,7 +36,7 @@ class SweepFormat(StrEnum):
 
 
 @takes("manifests", manifest_options)
-@takes("options", input_options)
+@takes("options", input_options, policy=None)
 @takes("scenario", scenario_options, without_each=None)
 def sweep(
     *,
@@ -48,6 +48,10 @@ def sweep(
     replay: Annotated[
         list[str] | None, typer.Option(metavar="TIMELINE", help="Run `replay` on this, not `simulate`. Repeatable.")
     ] = None,
+    policy: Annotated[
+        list[str] | None,
+        policy_option("Repeat it to compare several. Default: the project's, else the pod's scheduler's."),
+    ] = None,
     options: "Options",
     manifests: "Manifests",
     scenario: "Scenario",
@@ -55,36 +59,28 @@ def sweep(
         int | None, typer.Option(metavar="N", min=1, max=MOST_JOBS, help="Local processes. Default: up to one a core.")
     ] = None,
     dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")] = None,
+    fail_if: FailIf = None,
     strict: Strict = False,
     output: Annotated[SweepFormat, OUTPUT] = SweepFormat.TEXT,
 ) -> None:
-    """Run simulate or replay over a grid of params and seeds."""
-    from ...inputs.profiles import asked_version
+    """Run simulate or replay over a grid of policies, params and seeds."""
     from ...report import explanation, terminal
-    from . import json, text
-    from .grid import as_settings, read_grid
-    from .run import Sweep, prepare, run_sweep
+    from . import json, run, text
+    from .grid import read_grid
 
-    if replay and (workloads or scenario.repack or scenario.without_nodes or scenario.add_nodes or options.now):
-        message = "`--replay` goes with no workloads, `--repack`, `--without-nodes`, `--add-nodes` or `--now`"
-        raise fail("usage", message, help="the timeline says what happens, and when")
-    if replay and (manifests.namespace or not manifests.apply):
-        raise fail("usage", "`-n` and `--as-new` are about workloads", help="leave them out with `--replay`")
-    runner = _runner(jobs, dask)
+    refuse_empty("--policy", *policy or ())
+    runner = runner_for(jobs, dask)
     if output == SweepFormat.HTML:
         require_plots()
-    grid = read_grid(vary or (), options.settings, options.seed, seeds)
-    inputs, work = prepare(
-        replace(options, manifests=manifests), workloads or (), scenario, replay or (), grid, is_remote=dask is not None
-    )
+    grid = read_grid(vary or (), options.settings, options.seed, seeds, policy or ())
+    options, is_remote = replace(options, manifests=manifests, policy=policy[0] if policy else None), dask is not None
     with _unwinding_on_sigterm():
-        runs = run_sweep(work, grid, runner, _with_progress)
-    varied = sorted({asked_version(as_settings(each), inputs.version) for each in grid.combinations} - {inputs.version})
-    inputs.warnings += [warning for each in varied for warning in each.warnings()]
-    versions = [] if varied else [inputs.version]
-    result = Sweep(runs, [each.name for each in inputs.profiles.policies], bool(replay))
-    warnings, source = warned(inputs, result.warnings, output), explanation.context(0, inputs.is_sample, *versions)
-    failed = bool(result.failed) or (strict and fails_strict(inputs, result.warnings, result.notes))
+        inputs, result = run.run(
+            options, workloads or (), scenario, replay or (), grid, runner, _with_progress, is_remote, fail_if
+        )
+    warnings = warned(inputs, result.warnings, output)
+    source = explanation.context(0, inputs.is_sample, *result.versions)
+    failed = bool(result.failed or result.failure) or (strict and fails_strict(inputs, result.warnings, result.notes))
     if output == SweepFormat.CSV:
         terminal.show(text.caveat_lines(result, terminal.width(stderr=True)), stderr=True)
 
@@ -103,7 +99,7 @@ def sweep(
     )
 
 
-def _runner(jobs: int | None, address: str | None) -> "Runner":
+def runner_for(jobs: int | None, address: str | None) -> "Runner":
     from .processes import run_locally
 
     if address is None:

@@ -19,6 +19,7 @@ Params = dict[str, str]  # as typed
 class Grid:
     axes: dict[str, list[str]]
     seeds: range
+    policies: Sequence[str] = ()  # their labels, where several are compared
 
     @property
     def combinations(self) -> list[Params]:
@@ -30,7 +31,11 @@ def as_settings(params: Params) -> list[str]:
     return [f"{name}={value}" for name, value in params.items()]
 
 
-def read_grid(varied: Sequence[str], settings: Sequence[str], first_seed: int, seeds: int) -> Grid:
+def read_grid(
+    varied: Sequence[str], settings: Sequence[str], first_seed: int, seeds: int, policies: Sequence[str]
+) -> Grid:
+    if twice := next((each for each in policies if policies.count(each) > 1), None):
+        raise fail("duplicate-key", f"the policy `{twice}` is given twice", help="`--seeds` repeats a run")
     axes: dict[str, list[str]] = {}
     fixed = {setting.partition("=")[0].strip() for setting in settings}
     for text in varied:
@@ -46,12 +51,14 @@ def read_grid(varied: Sequence[str], settings: Sequence[str], first_seed: int, s
         if len(set(values)) < len(values):
             raise fail("duplicate-key", f"`{name}` has a value twice", whole, "`--seeds` repeats a run")
         axes[name] = values
-    if not axes and seeds == 1:
-        raise fail("usage", "there is nothing to sweep over", help=f"add `--vary` or `--seeds`, {_EXAMPLE}")
-    if (runs := prod(map(len, axes.values())) * seeds) > MOST_RUNS:
+    if not axes and seeds == 1 and len(policies) < 2:
+        raise fail(
+            "usage", "there is nothing to sweep over", help=f"add `--seeds`, a second `-p` or `--vary`, {_EXAMPLE}"
+        )
+    if (runs := prod(map(len, axes.values())) * seeds * max(len(policies), 1)) > MOST_RUNS:
         message = f"this grid has {runs:,} runs, and the limit is {MOST_RUNS:,}"
         raise fail("limit", message, help="use fewer values or seeds, or split the sweep")
-    return Grid(axes, range(first_seed, first_seed + seeds))
+    return Grid(axes, range(first_seed, first_seed + seeds), policies if len(policies) > 1 else ())
 
 
 def _values(source: Source, start: int) -> Iterator[str]:

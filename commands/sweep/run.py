@@ -1,60 +1,36 @@
 """One run for each combination and seed, and what they add up to."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from ...cluster.model import Snapshot, Workload
 from ...cluster.workloads.manifests import Manifests
-from ...core.diagnostics import Diagnostic, InputError
+from ...core.diagnostics import Diagnostic, InputError, fail
+from ...core.files import STDIN
+from ...dsl.policy import Policy
 from ...engine.controllers.scheduling import quietly
 from ...engine.results import Note
-from ...inputs.profiles import Profiles
+from ...inputs.profiles import Profiles, asked_version, load_profiles
 from ...inputs.request import Inputs, Options, with_project
-from ..replay.results import ReplaySummary
+from ...report.terminal import some
+from ..replay.results import Replay
 from ..replay.run import gather_timeline, run_replay
 from ..replay.timeline.model import Timeline
 from ..simulate import run as simulating
-from ..simulate.results import Summary
+from ..simulate.results import Simulation
 from ..simulate.scenario import Scenario, gather_for, stage
-from .bundle import Bundle, bundled
-from .grid import Grid, Params, as_settings, check_values
+from .bundle import Lineup, lacked, lined_up
+from .gate import failure_in, sweep_gate
+from .grid import Grid, as_settings, check_values
 from .processes import Answers, Failed, Work
+from .results import Run, Sweep
 from .trimming import Trimmer, vocabulary_over
 
 Runner = Callable[[Work, Sequence[object]], Answers]
 Progress = Callable[[Answers, int], Iterable[Any]]
-
-
-@dataclass(frozen=True)
-class Run:
-    params: Params
-    seed: int
-    summary: Summary | ReplaySummary | None = None
-    error: str | None = None  # why there is no summary
-    notes: list[Note] = field(default_factory=list)
-    warnings: list[Diagnostic] = field(default_factory=list)
-    sampled: bool = False
-
-
-@dataclass(frozen=True)
-class Sweep:
-    runs: list[Run]  # in the grid's order, with the seed changing fastest
-    policies: list[str]
-    is_replay: bool
-
-    @property
-    def failed(self) -> list[Run]:
-        return [run for run in self.runs if run.summary is None]
-
-    @property
-    def notes(self) -> list[Note]:
-        return list(dict.fromkeys(note for run in self.runs for note in run.notes))
-
-    @property
-    def warnings(self) -> list[Diagnostic]:
-        return list({(each.code, each.message): each for run in self.runs for each in run.warnings}.values())
 
 
 @dataclass(frozen=True)
@@ -65,12 +41,11 @@ class Simulating:
     scenario: Scenario
     manifests: Manifests
 
-    def run(self, blank: Run, profiles: Profiles) -> Run:
+    def run(self, blank: Run, profiles: Profiles, rivals: list[Policy], lineup: Lineup) -> Run:
         inputs = Inputs(self.snapshot, self.workloads, profiles, self.now, blank.seed, manifests=self.manifests)
-        staged = stage(inputs, self.scenario, profiles.serves)
+        staged = replace(stage(inputs, self.scenario, lineup.serves), rivals=rivals)
         result, _ = simulating.in_order(staged, None, blank.seed, simulating.Tally(), quietly)
-        sampled = any(each.sampled for each in result.placements)
-        return replace(blank, summary=result.summary, notes=result.notes, warnings=result.warnings, sampled=sampled)
+        return replace(_filled(blank, result), sampled=any(each.sampled for each in result.placements))
 
 
 @dataclass(frozen=True)
@@ -78,23 +53,90 @@ class Replaying:
     snapshot: Snapshot
     timeline: Timeline
 
-    def run(self, blank: Run, profiles: Profiles) -> Run:
-        result = run_replay(self.snapshot, self.timeline, profiles, blank.seed)
-        return replace(blank, summary=result.summary, notes=result.notes, warnings=result.warnings)
+    def run(self, blank: Run, profiles: Profiles, rivals: list[Policy], lineup: Lineup) -> Run:
+        result = run_replay(self.snapshot, self.timeline, profiles, blank.seed, rivals)
+        return replace(_filled(blank, result), mean_measures=result.mean_measures)
+
+
+def _filled(blank: Run, result: Simulation | Replay) -> Run:
+    return replace(
+        blank, summary=result.summary, measures=result.measures, notes=result.notes, warnings=result.warnings
+    )
 
 
 @dataclass(frozen=True)
 class SweepWork:
     """All that a worker needs, and no more: it may leave this machine. It is sent once."""
 
-    bundle: Bundle
+    lineup: Lineup
     subject: Simulating | Replaying
 
     def __call__(self, blank: Run) -> Run:
+        lineup, settings = self.lineup, as_settings(blank.params)
         try:
-            return self.subject.run(blank, self.bundle.load(as_settings(blank.params)))
+            profiles = lineup.bundles[blank.policy].load(settings)
+            return self.subject.run(blank, profiles, lineup.rivals(blank.policy, settings), lineup)
         except InputError as error:
             return replace(blank, error=str(error))
+
+
+def run(
+    options: Options,
+    workloads: Sequence[str],
+    scenario: Scenario,
+    timelines: Sequence[str],
+    grid: Grid,
+    runner: Runner,
+    progress: Progress = quietly,
+    is_remote: bool = False,
+    fail_if: str | None = None,
+    loaded: Mapping[str, Profiles] | None = None,
+) -> tuple[Inputs, Sweep]:
+    """`loaded` has the grid's policies. Without it, their labels are what `-p` was given."""
+    _check_replay(options, workloads, scenario, timelines)
+    compared = loaded or _opened(grid.policies, options)
+    inputs, work = prepare(options, workloads, scenario, timelines, grid, is_remote, compared)
+    gate = None if fail_if is None else sweep_gate(fail_if, work.lineup.policies(), bool(timelines))
+    runs = run_sweep(work, grid, runner, progress)
+    policies = [each.on(inputs.profiles.cluster) for each in compared.values()] or [inputs.profiles]
+    versions = {asked_version(as_settings(each), one.version) for each in grid.combinations for one in policies}
+    inputs.warnings += [warning for each in sorted(versions - {inputs.version}) for warning in each.warnings()]
+    remarks = [
+        Note(
+            "info",
+            f"{label} has no param {some(sorted(each.lacks))}, so varying that does not change where it puts pods.",
+        )
+        for label, each in work.lineup.bundles.items()
+        if each.lacks
+    ]
+    names = list(dict.fromkeys(policy.name for each in policies for policy in each.policies))
+    same = [inputs.version] * (versions == {inputs.version})
+    return inputs, Sweep(runs, names, bool(timelines), same, remarks, failure_in(runs, gate) if gate else None)
+
+
+def _check_replay(options: Options, workloads: Sequence[str], scenario: Scenario, timelines: Sequence[str]) -> None:
+    if timelines and (workloads or scenario.repack or scenario.without_nodes or scenario.add_nodes or options.now):
+        message = "`--replay` goes with no workloads, `--repack`, `--without-nodes`, `--add-nodes` or `--now`"
+        raise fail("usage", message, help="the timeline says what happens, and when")
+    if timelines and (options.manifests.namespace or not options.manifests.apply):
+        raise fail("usage", "`-n` and `--as-new` are about workloads", help="leave them out with `--replay`")
+
+
+def _opened(references: Sequence[str], options: Options) -> dict[str, Profiles]:
+    """Each `--set` goes to those that have its param, and `--profile` to those that are configs."""
+    if STDIN in references:
+        raise fail("usage", "policies that are compared cannot come from standard input", help="put it in a file")
+    plain = {each: load_profiles(each) for each in references}
+    lacking = lacked(plain, options.settings)
+    is_config = {name: any(each.by_scheduler) for name, each in plain.items()}
+    return {
+        name: load_profiles(
+            name,
+            [each for each in options.settings if each not in lacking[name]],
+            options.profile if is_config[name] or not any(is_config.values()) else None,
+        )
+        for name in references
+    }
 
 
 def prepare(
@@ -103,9 +145,12 @@ def prepare(
     scenario: Scenario,
     timelines: Sequence[str],
     grid: Grid,
-    is_remote: bool = False,
+    is_remote: bool,
+    compared: Mapping[str, Profiles],
 ) -> tuple[Inputs, SweepWork]:
     """Reads everything once. A mistake that all runs would meet is raised here."""
+    for label in list(compared)[:1]:  # the pods are read and admitted as for the first
+        options = replace(options, policy=label, profiles=compared[label])
     options = with_project(options, [*workloads, *timelines])
     timeline = None
     if timelines:
@@ -113,21 +158,38 @@ def prepare(
     else:
         inputs = gather_for(scenario, options, workloads)
         stage(inputs, scenario, inputs.profiles.serves)
-    bundle = bundled(inputs.profiles, options.settings)
-    check_values(grid, bundle.load)
-    vocabulary = vocabulary_over(grid, bundle, is_replay=timeline is not None)
+    loaded: dict[str | None, Profiles] = {label: each.on(inputs.profiles.cluster) for label, each in compared.items()}
+    lineup = lined_up(loaded or {None: inputs.profiles}, grid.axes)
+    _add_others(inputs, list(loaded.values())[1:], lineup)
+    check_values(grid, lineup.policies)
+    vocabulary = vocabulary_over(grid, lineup, is_replay=timeline is not None)
     if is_remote:
         inputs.warnings += vocabulary.warnings("sent", "name the keys in the policy, or use a cluster that you trust")
     trimmer = Trimmer(vocabulary)
     snapshot = trimmer.snapshot(inputs.snapshot)
     if timeline is not None:
-        return inputs, SweepWork(bundle, Replaying(snapshot, trimmer.timeline(timeline)))
+        return inputs, SweepWork(lineup, Replaying(snapshot, trimmer.timeline(timeline)))
     trimmed = list(map(trimmer.workload, inputs.workloads))
-    return inputs, SweepWork(bundle, Simulating(snapshot, trimmed, inputs.now, scenario, inputs.manifests))
+    return inputs, SweepWork(lineup, Simulating(snapshot, trimmed, inputs.now, scenario, inputs.manifests))
+
+
+def _add_others(inputs: Inputs, others: Sequence[Profiles], lineup: Lineup) -> None:
+    """A pending pod is placed only if every policy serves it."""
+    if others and inputs.takes_pending:
+        served = [each for each in inputs.workloads if all(map(lineup.serves, each.pods))]
+        if left_out := len(inputs.workloads) - len(served):
+            message = f"{left_out} pending pods ask for schedulers that one of the policies lacks, and were left out"
+            inputs.warnings.append(
+                Diagnostic("other-scheduler", message, None, "`--profile` judges them all", "warning")
+            )
+        inputs.workloads = served
+    more = (warning for each in others for warning in (*each.warnings, *each.mismatches(inputs.pods)))
+    inputs.warnings = list(dict.fromkeys([*inputs.warnings, *more]))
 
 
 def run_sweep(work: SweepWork, grid: Grid, runner: Runner, progress: Progress) -> list[Run]:
-    runs = [Run(params, seed) for params in grid.combinations for seed in grid.seeds]
+    labels: list[str | None] = [*grid.policies] or [None]
+    runs = [Run(*each) for each in product(labels, grid.combinations, grid.seeds)]
     with closing(runner(work, tuple(runs))) as answers:  # so that an interruption ends the workers at once
         for index, answer in progress(answers, len(runs)):
             runs[index] = replace(runs[index], error=answer.reason) if isinstance(answer, Failed) else answer

@@ -1,44 +1,44 @@
 """A sweep's table, as text and CSV."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import asdict
 from rich.text import Text
 
+from ...engine.results import Reading
+from ...report.csv import as_csv
 from ...report.explanation import note_lines, policy_fact, sampled_line
 from ...report.findings import BAD, GOOD, Remark
-from ...report.terminal import Part, counted, fitted, heading, left_out, line, printable, shortened, table
-from .run import Run, Sweep
+from ...report.measures import shown
+from ...report.terminal import Part, counted, failure_lines, fitted, heading, left_out, line, shortened, table
+from .results import Run, Sweep
 
 LONGEST_VALUE, MOST_REASONS = 40, 5
 FAILED = "failed"
-_NUMBER = re.compile(r"-?\d+(\.\d+)?%?")
 
 
-def figures(run: Run) -> dict[str, float]:
-    """The plain numbers of its summary."""
+def figures(run: Run) -> dict[str, Reading]:
+    """Its measures and the plain numbers of its summary, by their columns in CSV. Only a measure's has a dot."""
     fields = asdict(run.summary) if run.summary else {}
-    return {name: value for name, value in fields.items() if isinstance(value, int | float)}
+    return {
+        **{f"mean_measures.{name}": each for name, each in run.mean_measures.items()},
+        **{f"measures.{name}": each for name, each in run.measures.items()},
+        **{name: Reading(value) for name, value in fields.items() if isinstance(value, int | float)},
+    }
 
 
-def measures(sweep: Sweep) -> list[str]:
+def columns(sweep: Sweep) -> list[str]:
     return list(dict.fromkeys(name for run in sweep.runs for name in figures(run)))
 
 
-def changing_measures(sweep: Sweep) -> list[str]:
+def changing_columns(sweep: Sweep) -> list[str]:
     rows = [figures(run) for run in sweep.runs if run.summary]
-    return [name for name in measures(sweep) if len({row.get(name) for row in rows}) > 1]
+    return [name for name in columns(sweep) if len({row.get(name) for row in rows}) > 1]
 
 
-def title(measure: str) -> str:
-    return measure.replace("_", " ")
-
-
-def label(run: Run) -> str:
-    return ", ".join(f"{name}={value}" for name, value in run.params.items()) or f"seed {run.seed}"
+def title(column: str) -> str:
+    group, dot, name = column.partition(".")
+    return "mean " * (group == "mean_measures") + name if dot else column.replace("_", " ")
 
 
 def sweep_lines(sweep: Sweep, source: str, width: int) -> Iterator[Text]:
@@ -65,6 +65,7 @@ def _heading(sweep: Sweep, source: str, width: int) -> Iterator[Text]:
 
 
 def caveat_lines(sweep: Sweep, width: int) -> Iterator[Text]:
+    yield from failure_lines(sweep.failure)
     yield from note_lines(sweep.notes, width)
     if sampled := sum(run.sampled for run in sweep.runs):
         yield sampled_line(f" in {counted(sampled, 'run')}")
@@ -72,18 +73,18 @@ def caveat_lines(sweep: Sweep, width: int) -> Iterator[Text]:
 
 def run_rows(sweep: Sweep) -> list[list[str]]:
     """Headings, and a row for each run. Figures that are the same in every run are left out, so that it fits."""
-    shown, has_seeds = changing_measures(sweep), len({run.seed for run in sweep.runs}) > 1
-    rows = [[*sweep.runs[0].params, *["seed"] * has_seeds, *map(title, shown)]]
+    changing, has_seeds = changing_columns(sweep), len({run.seed for run in sweep.runs}) > 1
+    rows = [[*(name for name, _ in sweep.runs[0].axes), *["seed"] * has_seeds, *map(title, changing)]]
     for run in sweep.runs:
         found = figures(run)
-        results = [_shown(found.get(name)) for name in shown] if run.summary else [FAILED]
-        rows.append([*run.params.values(), *[str(run.seed)] * has_seeds, *results])
+        results = [_shown(name, found[name]) for name in changing] if run.summary else [FAILED]
+        rows.append([*(value for _, value in run.axes), *[str(run.seed)] * has_seeds, *results])
     return rows
 
 
 def constants(sweep: Sweep) -> list[Remark]:
-    changing, first = changing_measures(sweep), next((figures(run) for run in sweep.runs if run.summary), {})
-    same = ", ".join(f"{title(name)} {_shown(value)}" for name, value in first.items() if name not in changing)
+    changing, first = changing_columns(sweep), next((figures(run) for run in sweep.runs if run.summary), {})
+    same = ", ".join(f"{title(name)} {_shown(name, value)}" for name, value in first.items() if name not in changing)
     return [Remark("In every run that finished" if sweep.failed else "In every run", same)] if same else []
 
 
@@ -92,11 +93,11 @@ def failures(sweep: Sweep) -> list[tuple[str, str]]:
     by_reason: dict[str, list[Run]] = {}
     for run in sweep.failed:
         by_reason.setdefault(run.error or "", []).append(run)
-    return [(label(first) + f" and {len(rest):,} more" * bool(rest), why) for why, (first, *rest) in by_reason.items()]
+    return [(first.label + f" and {len(rest):,} more" * bool(rest), why) for why, (first, *rest) in by_reason.items()]
 
 
 def _table(sweep: Sweep) -> list[Text]:
-    (headings, *runs), params = run_rows(sweep), len(sweep.runs[0].params)
+    (headings, *runs), params = run_rows(sweep), len(sweep.runs[0].axes)
     rows: list[list[Part]] = [[(head, "dim") for head in headings]]
     for run in runs:
         values = [(shortened(value, LONGEST_VALUE), "cyan") for value in run[:params]]
@@ -114,21 +115,19 @@ def _footing(sweep: Sweep, width: int) -> Iterator[Text]:
     yield from left_out(len(failed), MOST_REASONS, "reason")
 
 
-def _shown(value: float | None) -> str:
-    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+def _shown(column: str, figure: Reading) -> str:
+    if "." in column:
+        return shown(figure)
+    return f"{figure.value:,}" if isinstance(figure.value, int) else f"{figure.value:,.2f}"
 
 
 def sweep_csv(sweep: Sweep) -> str:
-    names, text = measures(sweep), io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*(f"params.{printable(name)}" for name in sweep.runs[0].params), "seed", *names, "error"])
+    first, names = sweep.runs[0], sorted(columns(sweep), key=lambda name: "." in name)
+    rows: list[list[object]] = [
+        [*["policy"] * bool(first.policy), *(f"params.{name}" for name in first.params), "seed", *names, "error"]
+    ]
     for run in sweep.runs:
-        results = map(figures(run).get, names)
-        writer.writerow([*map(_inert, run.params.values()), run.seed, *results, _inert(run.error or "")])
-    return text.getvalue()
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    is_formula = cell.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
-    return "'" * is_formula + printable(cell)
+        found = figures(run)
+        results = (found[name].value if name in found else None for name in names)
+        rows.append([*(value for _, value in run.axes), run.seed, *results, run.error])
+    return as_csv(rows)

@@ -15,20 +15,20 @@ from ...core.diagnostics import InputError
 from ...core.frozen import Frozen
 from ..replay.timeline.model import Timeline
 from ..snapshot.vocabulary import Vocabulary, plain_coverage, vocabulary_of
-from .bundle import Bundle
+from .bundle import Lineup
 from .grid import Grid, as_settings
 
 _REPLAY_POLICIES = ("koord.heat", "koord.classes")  # `replay` reads these beside the user's
 
 
-def vocabulary_over(grid: Grid, bundle: Bundle, is_replay: bool) -> Vocabulary:
+def vocabulary_over(grid: Grid, lineup: Lineup, is_replay: bool) -> Vocabulary:
     """What any run may read. A param can name an annotation, and then each combination has its own."""
-    vocabulary = vocabulary_of(bundle.load().policies)
+    vocabulary = vocabulary_of(lineup.policies())
     if vocabulary.depends_on_params:
         vocabulary = Vocabulary()
         for params in grid.combinations:
             with suppress(InputError):  # that run fails, and says why
-                for policy in bundle.load(as_settings(params)).policies:
+                for policy in lineup.policies(as_settings(params)):
                     vocabulary.add(policy)
     for name in _REPLAY_POLICIES if is_replay else ():
         vocabulary.add(load_shipped(name))

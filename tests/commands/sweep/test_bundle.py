@@ -35,7 +35,7 @@ def test_a_bundle_loads_once_the_files_are_gone(files, tmp_path):
         (root / name).write_text(text.replace("ROOT", root.as_posix()), encoding="utf-8")
     top = str(root / next(iter(files)))
     profiles = load_profiles(top)
-    sent = pickle.dumps(bundled(profiles, ()))
+    sent = pickle.dumps(bundled(profiles))
     shutil.rmtree(root)
     (policy,) = pickle.loads(sent).load(["most=7"]).policies
     assert policy.params["base.most"].value == 7
