@@ -32,7 +32,7 @@ def as_settings(params: Params) -> list[str]:
 
 
 def read_grid(
-    varied: Sequence[str], settings: Sequence[str], first_seed: int, seeds: int, policies: Sequence[str]
+    varied: Sequence[str], settings: Sequence[str], first_seed: int, seeds: int, policies: Sequence[str] = ()
 ) -> Grid:
     if twice := next((each for each in policies if policies.count(each) > 1), None):
         raise fail("duplicate-key", f"the policy `{twice}` is given twice", help="`--seeds` repeats a run")
