@@ -10,6 +10,7 @@ from ..core.diagnostics import Diagnostic, some_quoted
 from ..core.memory import collector_paused
 from . import versions, wire
 from .coverage import Coverage, partial_warning
+from .data.saved import restored
 from .kinds.devices.claims import with_claim_users
 from .kinds.kind import Kind
 from .kinds.node import NODES
@@ -44,6 +45,7 @@ def build_snapshot(objects: Objects) -> Snapshot:
         by_kind = objects.by_kind()
         kubelets = (found.body.status.node_info.kubelet_version for found in by_kind[NODES.struct])
         snapshot.coverage.add(objects.coverage)
+        snapshot.inputs = restored(objects.coverage.inputs or {})
         snapshot.coverage.add(Coverage(kubelet_version=versions.newest(kubelets)))
         builder, moments = PodBuilder(snapshot, aside), []
         with_groups = {namespace for namespace, _ in POD_GROUPS.of(snapshot)}

@@ -74,6 +74,7 @@ class Coverage:
     kubelet_version: str | None = None  # the numbers of the newest
     assumed_version: KubeVersion = DEFAULT_VERSION  # where it shows none
     installed: tuple[Installation, ...] = ()
+    inputs: dict[str, str] | None = None  # of a saved snapshot: the data of each, in JSON
 
     @property
     def version(self) -> KubeVersion:
@@ -90,6 +91,7 @@ class Coverage:
         self.kubelet_version = newest([self.kubelet_version, other.kubelet_version])
         self.partial = other.partial or self.partial
         self.unsaved |= other.unsaved
+        self.inputs = (self.inputs or {}) | other.inputs if other.inputs is not None else self.inputs
         self.installed = other.installed or self.installed
 
     def add_present(self, kinds: set[str]) -> None:

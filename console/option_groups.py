@@ -61,6 +61,9 @@ def input_options(
         list[str] | None,
         typer.Option("--input", metavar="NAME=FILE", help="Bind a policy's input to CSV, JSON or YAML. Repeatable."),
     ] = None,
+    prometheus: Annotated[
+        str | None, typer.Option(metavar="URL", help="The server that runs the queries of a policy's inputs.")
+    ] = None,
     profile: Annotated[
         str | None, typer.Option(metavar="NAME", help="Use only this profile of the config, by its schedulerName.")
     ] = None,
@@ -93,6 +96,7 @@ def input_options(
         kubeconfig=kubeconfig,
         prefers_live=is_plugin(),
         inputs=inputs or (),
+        prometheus=prometheus,
     )
 
 

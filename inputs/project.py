@@ -13,6 +13,7 @@ from ..cluster.workloads.custom.places import Place, check_placeholders
 from ..cluster.workloads.table import Entry, WorkloadTable
 from ..core.boundary import SETTINGS_FILE, real
 from ..core.diagnostics import fail
+from ..core.documents.cursor import Cursor
 from ..core.files import read_source
 from ..dsl.linker import catalog
 from ..dsl.linker.document import Document, data_document
@@ -30,6 +31,10 @@ class Project:
     workloads: WorkloadTable = field(default_factory=WorkloadTable)
     document: Document | None = None
     version: KubeVersion = DEFAULT_VERSION
+
+    @property
+    def inputs(self) -> Cursor | None:
+        return Cursor(self.document.data, (), self.document)["inputs"] if self.document else None
 
 
 def find_project(start: Path = Path()) -> Project:

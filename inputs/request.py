@@ -10,7 +10,6 @@ from pathlib import Path
 from ..cluster.builder import build_snapshot
 from ..cluster.loader import check_has_nodes, load_snapshot, load_workloads
 from ..cluster.model import Pod, Snapshot, Workload
-from ..cluster.sources.files import open_dumps
 from ..cluster.sources.reader import read_dumps
 from ..cluster.sources.simulator import UNUSED_CONFIG
 from ..cluster.store import Dump, Objects
@@ -25,7 +24,8 @@ from ..engine.controllers.disruption import Loss
 from ..engine.controllers.forecast import Forecaster
 from ..engine.controllers.play import Change
 from ..engine.scheduler.placer import Placer
-from .data.binding import files_named, with_inputs
+from .data.binding import files_named, with_inputs, with_origins
+from .data.origins import Dumps, Origins, check_url, reopened
 from .managed import give_gke_scheduler
 from .podless import stand_ins
 from .profiles import Profiles, asked_version, default_profiles, opened
@@ -54,6 +54,7 @@ class Options:
     prefers_live: bool = False  # to the sample, if neither the command line nor the project gives a cluster
     version: KubeVersion = DEFAULT_VERSION  # for a cluster that shows none
     inputs: Sequence[str] = ()  # each `NAME=FILE`
+    prometheus: str | None = None
     snapshot: Snapshot | None = None  # from Python, in the place of `clusters` and of the project's settings
     profiles: Profiles | None = None  # in the place of `policy`, if that is loaded already
 
@@ -170,7 +171,9 @@ def snapshot_for(options: Options) -> Snapshot:
     """The sample stands in for a cluster that is not given."""
     if options.snapshot:
         return options.snapshot
-    snapshot = read_cluster(options)[0] if options.has_cluster else _bound(load_snapshot([SAMPLE_CLUSTER]), options)
+    snapshot = (
+        read_cluster(options)[0] if options.has_cluster else _bound(load_snapshot([SAMPLE_CLUSTER]), options, tuple)
+    )
     snapshot.coverage.assumed_version = options.version
     if options.policy in options.clusters:
         return replace(snapshot, warnings=[one for one in snapshot.warnings if one.code != UNUSED_CONFIG])
@@ -184,7 +187,8 @@ def read_cluster(options: Options, is_for_saving: bool = False) -> tuple[Snapsho
     if options.context == "":
         raise fail("usage", "`--context` is empty", help="name a context, or use `--live` for the current one")
     with collector_paused():
-        objects = read_dumps(chain(_live_dumps(options), open_dumps(options.clusters)))
+        dumps = reopened(options.clusters)
+        objects = read_dumps(chain(_live_dumps(options), dumps()))
         if options.is_live and (is_for_saving or not options.policy):
             from ..cluster.sources.live import with_live_configs
 
@@ -194,11 +198,14 @@ def read_cluster(options: Options, is_for_saving: bool = False) -> tuple[Snapsho
         raise fail("no-nodes", "the cluster has no nodes", help="check the context with `kubectl get nodes`")
     check_has_nodes(snapshot, options.clusters)
     snapshot.coverage.assumed_version = options.version
-    return _bound(snapshot, options), objects
+    return _bound(snapshot, options, dumps), objects
 
 
-def _bound(snapshot: Snapshot, options: Options) -> Snapshot:
-    return with_inputs(snapshot, files_named(options.inputs))
+def _bound(snapshot: Snapshot, options: Options, dumps: Dumps) -> Snapshot:
+    check_url(options.prometheus)
+    flags = options.kubectl_flags if options.is_live else None
+    origins = Origins(dumps, flags, options.prometheus, parse_now(options.now))
+    return with_inputs(with_origins(snapshot, origins, find_project().inputs), files_named(options.inputs))
 
 
 def _live_dumps(options: Options) -> Iterator[Dump]:
@@ -239,6 +246,7 @@ def assemble(
         profiles = default_profiles(pods, settings, snapshot)
     mismatches = profiles.mismatches(pod for workload in workloads for pod in workload.pods)
     warnings = [*profiles.warnings, *profiles.version.warnings(), *mismatches, *cluster_warnings(snapshot), *warnings]
+    warnings += snapshot.inputs.warnings(profiles.policies)
     return Inputs(snapshot, workloads, profiles, now, seed, is_sample, warnings, is_assumed, manifests, takes_pending)
 
 

@@ -1,13 +1,17 @@
 """What a policy's inputs are bound to. Data is read when a policy first asks for it, as the type that it declares."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ...core.diagnostics import Diagnostic, InputError, fail
+from ...core.diagnostics import Diagnostic, InputError, suggest
+from ...dsl.policy import Policy
+from ...dsl.simplifiers import inputs_read
 from ...dsl.terms.inputs import Input
 from .cells import Untyped, typed
+
+UNBOUND, UNDECLARED = "unbound-input", "undeclared-input"
 
 
 class Data:
@@ -31,7 +35,13 @@ class Bindings:
     named: tuple[str, ...] = ()  # by the user, for this run
 
     def under(self, given: Mapping[str, Data]) -> "Bindings":
-        return Bindings((partial(_by_name, given), *self.finders), self.named) if given else self
+        return Bindings((partial(_by_name, given),)).over(self) if given else self
+
+    def over(self, other: "Bindings") -> "Bindings":
+        return Bindings((*self.finders, *other.finders), (*self.named, *other.named))
+
+    def naming(self, *names: str) -> "Bindings":
+        return Bindings(self.finders, (*self.named, *names))
 
     def find(self, wanted: Input) -> Data | None:
         return next(filter(None, (finder(wanted) for finder in self.finders)), None)
@@ -41,19 +51,34 @@ class Bindings:
             return data.typed(wanted)[0]
         if wanted.optional:
             return None
-        raise _unbound(wanted)
+        raise InputError(_unbound(wanted))
 
-    def warnings(self, wanted: Iterable[Input]) -> list[Diagnostic]:
-        """Reads those that are bound."""
-        found = (warning for each in wanted if (data := self.find(each)) for warning in data.typed(each)[1])
+    def unbound(self, wanted: Sequence[Input]) -> list[Diagnostic]:
+        """As warnings, for a command that can do without them."""
+        lacking = (each for each in wanted if not (each.optional or self.find(each)))
+        return [replace(_unbound(each), severity="warning") for each in lacking]
+
+    def warnings(self, policies: Sequence[Policy]) -> list[Diagnostic]:
+        """Reads what is bound for these policies' rules, so that a mistake in it is raised before they run."""
+        wanted = (each for policy in policies for each in inputs_read(policy, policy.rules))
+        found = [warning for each in wanted if (data := self.find(each)) for warning in data.typed(each)[1]]
+        declared = [each.name for policy in policies for each in policy.inputs]
+        for name in (name for name in self.named if name not in declared):
+            message = f"`{name}` is bound, but the policy has no such input"
+            advice = suggest(name, declared) or "give the policy that reads it with `-p`"
+            found.append(Diagnostic(UNDECLARED, message, help=advice, severity="warning"))
         return list(dict.fromkeys(found))
+
+    def revised(self, warnings: Sequence[Diagnostic], policies: Sequence[Policy]) -> list[Diagnostic]:
+        """For a run that has more policies than those for which `warnings` were gathered."""
+        return list(dict.fromkeys([*(each for each in warnings if each.code != UNDECLARED), *self.warnings(policies)]))
 
 
 def _by_name(given: Mapping[str, Data], wanted: Input) -> Data | None:
     return given.get(wanted.name)
 
 
-def _unbound(wanted: Input) -> InputError:
+def _unbound(wanted: Input) -> Diagnostic:
     origin, advice = wanted.origin, f"give it with `--input {wanted.name}=FILE`"
     if origin.query:
         advice = f"run its query with `--prometheus URL`, or {advice}"
@@ -63,4 +88,4 @@ def _unbound(wanted: Input) -> InputError:
         advice = f"add the objects of the kind `{origin.kind}` to the dump, or {advice}"
     else:
         advice += ", or under `inputs` in the project's settings, a test case or a timeline"
-    return fail("unbound-input", f"the input `{wanted.name}` is not bound", wanted.span, advice)
+    return Diagnostic(UNBOUND, f"the input `{wanted.name}` is not bound", wanted.span, advice)

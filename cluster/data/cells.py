@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from ...core.diagnostics import Diagnostic, InputError, Span, quoted, suggest
+from ...core.diagnostics import Diagnostic, InputError, Span, fail, quoted, suggest
 from ...core.documents.cursor import KeyPath
 from ...core.frozen import Frozen
 from ...core.quantities import unit_of
@@ -39,7 +39,7 @@ class Untyped:
     value: Any
     locate: Locate = lambda _: None
     warnings: list[Diagnostic] = field(default_factory=list)
-    where: str = ""  # in words, for what `locate` cannot place
+    is_saved: bool = False  # by a snapshot, with only the fields that its policy declared
 
 
 def typed(data: Untyped, wanted: Input) -> tuple[Any, list[Diagnostic]]:
@@ -95,6 +95,11 @@ class _Reader:
                 self._refuse("duplicate-key", f"each of {quoted(keys)} could be `{name}`", path, "keep one")
             elif keys and not _is_absent(item := value[keys[0]]):
                 entries[name] = self.value(item, declared.type, (*path, keys[0]))
+            elif not keys and self._data.is_saved:
+                message = f"the snapshot did not save the field `{name}` of `{self._name}`"
+                raise fail(
+                    "not-saved", message, help=f"take it again with this policy, or give `--input {self._name}=FILE`"
+                )
             elif not declared.optional:
                 near = None if keys else suggest(name, map(str, value), 0)
                 advice = f"give it a value, or let it be missing: write `?` after the type of `{name}`"
@@ -105,7 +110,7 @@ class _Reader:
     def _refuse(self, code: str, message: str, path: KeyPath, advice: str | None) -> None:
         if (span := self._data.locate(path)) is None:
             steps = "".join(f"[{json.dumps(step)}]" for step in path)
-            message += f", at `{self._name}{steps}`{self._data.where}"
+            message += f", at `{self._name}{steps}`{' in the snapshot' * self._data.is_saved}"
         self.mistakes.append(Diagnostic(code, message, span, advice))
         if len(self.mistakes) == MOST_MISTAKES:
             raise InputError(*self.mistakes)

@@ -89,7 +89,7 @@ def read_dumps(dumps: Iterable[Dump], proofreading: bool = False) -> Objects:
     with collector_paused():
         for dump in _usage_last(dumps):
             try:
-                if _is_usage(dump):
+                if is_usage(dump):
                     dump = as_metrics(dump, objects)
                 _read_dump(dump, objects, proofreading)
             except _UNREADABLE as error:
@@ -111,7 +111,7 @@ def _refuse(dump: Dump, error: Exception) -> NoReturn:
     raise error
 
 
-def _is_usage(dump: Dump) -> bool:
+def is_usage(dump: Dump) -> bool:
     return is_top(dump) or is_result(dump)
 
 
@@ -119,7 +119,7 @@ def _usage_last(dumps: Iterable[Dump]) -> Iterator[Dump]:
     """Tables and series are matched to the nodes and pods of the other files."""
     waiting = []
     for dump in dumps:
-        if _is_usage(dump):
+        if is_usage(dump):
             waiting.append(dump)
         else:
             yield dump
@@ -153,7 +153,7 @@ def take_object(
     return objects
 
 
-def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
+def items_of(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
     if text := _KUBECTL_TEXT.match(dump.data):
         span = Span(dump.source, dump.position(text.start(1)), dump.position(text.end(1)))
         raise fail("not-a-dump", "this is kubectl's text for people, which leaves facts out", span, USE_KUBECTL_GET)
@@ -170,7 +170,7 @@ def _items(dump: Dump, warnings: list[Diagnostic]) -> Iterator[Item]:
 def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
     body: Object | None = None
     to_proofread = MOST_PROOFREAD if proofreading else 0
-    for item in _items(dump, objects.warnings):
+    for item in items_of(dump, objects.warnings):
         item.kind = item.kind or dump.kind
         if (
             not proofreading

@@ -75,6 +75,7 @@ def gather_both(
     served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]
     mismatches = old.mismatches([pod for each in served for pod in each.pods])
     warnings = list(dict.fromkeys([*old.warnings, *old.version.warnings(), *mismatches, *inputs.warnings]))
+    warnings = inputs.snapshot.inputs.revised(warnings, [*old.policies, *inputs.profiles.policies])
     if arguments and _is_admitted_apart(inputs, old):
         message = "only one side's API server keeps a pod's own `resources`, and both have the pods of the new side"
         advice = "compare two runs of `simulate`, each with its own `--set version`"

@@ -31,6 +31,7 @@ def run(options: Options, expression: str, pod: str | None, node: str | None) ->
     result = evaluate(policy, term, inputs.snapshot, subject, node, inputs.now, options.seed)
     needs = Needs(inputs.snapshot, inputs.pods[:1]).add_expression(policy, term)
     warnings = [*inputs.profiles.mismatches(inputs.pods[:1]), *cluster_warnings(inputs.snapshot), *needs.warnings()]
+    warnings += inputs.snapshot.inputs.warnings([policy])
     return replace(result, warnings=warnings + [SAMPLE_WARNING] * (inputs.is_sample and bool(term.free - {"pod"})))
 
 

@@ -13,6 +13,7 @@ from ...cluster.model import Node, Pod, Snapshot
 from ...core.frozen import EMPTY, Frozen
 from ...dsl.policy import Policy, Rule
 from ...dsl.simplifiers import simplifier_of
+from ...dsl.terms.inputs import inputs_in
 from ...dsl.terms.op import Op
 from ...engine.blocks.common.checks import Filter
 from ...engine.blocks.common.scorer import Broken, Scorer
@@ -48,18 +49,27 @@ def _pod(name: str, requests: Mapping[str, int], node: str = "") -> Pod:
 SMALL_POD = _pod("small", {"cpu": 100, "memory": 128 * 2**20})
 
 
-def _remembered(probe: Callable[[Policy, Rule], T]) -> Callable[[Policy, Rule], T]:
+Probe = Callable[[Policy, Rule], T]
+
+
+def _remembered(unknown: T) -> Callable[[Probe[T]], Probe[T]]:
+    """Made-up nodes are in nobody's data, so a rule that reads an input gives `unknown`."""
     known: dict[Hashable, T] = {}
 
-    @wraps(probe)
-    def run(policy: Policy, rule: Rule) -> T:
-        if (key := _formulas(rule)) not in known:
-            if len(known) >= MOST_REMEMBERED:
-                known.clear()
-            known[key] = probe(policy, rule)
-        return known[key]
+    def decorate(probe: Probe[T]) -> Probe[T]:
+        @wraps(probe)
+        def run(policy: Policy, rule: Rule) -> T:
+            if policy.inputs and inputs_in(rule.all_terms()):
+                return unknown
+            if (key := _formulas(rule)) not in known:
+                if len(known) >= MOST_REMEMBERED:
+                    known.clear()
+                known[key] = probe(policy, rule)
+            return known[key]
 
-    return run
+        return run
+
+    return decorate
 
 
 def _formulas(rule: Rule) -> Hashable:
@@ -82,7 +92,7 @@ def leanings(policy: Policy) -> list[tuple[Rule, dict[str, Direction]]]:
     return [(rule, _directions(policy, rule)) for rule in scores]
 
 
-@_remembered
+@_remembered(dict[str, Direction]())
 def _directions(policy: Policy, rule: Rule) -> dict[str, Direction]:
     resources = (*BASIC, *sorted(set(_named_resources(rule)))[:_MOST_RESOURCES])
     world = _filled_world(resources)
@@ -100,7 +110,7 @@ def _directions(policy: Policy, rule: Rule) -> dict[str, Direction]:
     return {} if any("chance" in term.free for term in rule.all_terms()) else directions
 
 
-@_remembered
+@_remembered((0.0, 0.0))
 def extremes(policy: Policy, rule: Rule) -> tuple[float, float]:
     """The least and the most that a score gives, before its weight, on nodes from idle to busy."""
     values: list[float] = []
@@ -133,7 +143,7 @@ def _filled_world(resources: tuple[str, ...]) -> World:
     return World(snapshot, [_pod(asked, {r: _share(r, 1) for r in (*BASIC, asked)}) for asked in resources])
 
 
-@_remembered
+@_remembered(Sampling(LARGE_CLUSTER, False))
 def sampling(policy: Policy, search: Rule) -> Sampling:
     world = _large_world()
     program, starts = Program(world, simplifier_of(policy)), set()
@@ -150,7 +160,7 @@ def _large_world() -> World:
     return World(Snapshot([Node(f"n{index}") for index in range(LARGE_CLUSTER)]), [SMALL_POD])
 
 
-@_remembered
+@_remembered(dict[str, int]())
 def admission_limits(policy: Policy, rule: Rule) -> dict[str, int]:
     """By resource, the highest usage in percent at which the filter passes a node, if usage decides that."""
     if not any(t.op == Op.FIELD and t.value in ("usage", "report") for whole in rule.all_terms() for t in whole.walk()):
@@ -161,7 +171,7 @@ def admission_limits(policy: Policy, rule: Rule) -> dict[str, int]:
     return {resource: level - 1 for resource, level in _onsets(failing.tolist()).items()}
 
 
-@_remembered
+@_remembered(dict[str, int]())
 def eviction_limits(policy: Policy, rule: Rule) -> dict[str, int]:
     """By resource, the lowest usage in percent at which the rule fires, if usage decides that."""
     world = _busy_world()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
+from ...cluster.data.bindings import UNBOUND
 from ...cluster.edits import belongs_to_node
 from ...cluster.loader import load_workloads
 from ...cluster.model import Pod, Snapshot
@@ -18,6 +19,7 @@ from ...configs.importer import read_profiles
 from ...core.diagnostics import Diagnostic, InputError, Source, Span, fail, quoted
 from ...core.documents.errors import unrendered
 from ...core.memory import collector_paused
+from ...dsl.simplifiers import inputs_read
 from ...engine.scheduler.unread_kinds import Needs
 from ...inputs.profiles import load_written, only_version
 from ...inputs.project import find_project
@@ -73,7 +75,7 @@ def lint(
     # Configs are read first, since one may bear on another. Policies are let go one by one.
     others = {file: _read_objects(file, context) for file in files if not file.is_policy}
     context.configs += [subject for reading in others.values() if reading for subject in reading.subjects]
-    linted, diagnostics = [], []
+    linted, diagnostics, untried = [], [], []
     needs = Needs(context.cluster.snapshot, context.cluster.pods) if context.cluster else Needs(Snapshot())
     for file in files:
         gc.collect(0)  # a full collection would walk all the shared work again
@@ -83,11 +85,12 @@ def lint(
             diagnostics += _diagnose(file.source, reading, levels)
             for subject in reading.subjects:
                 needs.add_rules(subject.policy, lambda rule: rule.kind in ("filter", "score"))
+                untried += _unbound(subject)
     if not linted:
         advice = "give policies, scheduler configs, workloads, or folders that hold them"
         raise fail("nothing-to-lint", f"there is nothing to lint in {quoted(paths)}", help=advice)
     warnings = cluster_warnings(context.cluster.snapshot) + needs.warnings() if context.cluster else []
-    warnings += version.warnings()
+    warnings += [*version.warnings(), *untried]
     return LintResult(linted, _distinct(diagnostics), list(RULES.values()), len(files) - len(linted), warnings)
 
 
@@ -191,7 +194,16 @@ def _judge(subject: Subject) -> Iterator[Diagnostic]:
             try:
                 yield from map(rule.diagnostic, check(subject))
             except InputError as error:  # the engine met what no node can take the blame for
-                yield from error.diagnostics
+                yield from (each for each in error.diagnostics if each.code != UNBOUND)
+
+
+def _unbound(subject: Subject) -> list[Diagnostic]:
+    """Only trying a policy on a cluster needs its data."""
+    if not (cluster := subject.context.cluster):
+        return []
+    tried = (rule for rule in subject.policy.rules if rule.phase == "place")
+    unbound = cluster.snapshot.inputs.unbound(inputs_read(subject.policy, tried))
+    return [replace(each, message=f"{each.message}, so the policy was not tried on the cluster") for each in unbound]
 
 
 def _distinct(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -105,7 +105,7 @@ def _members(place: Place, last: Token) -> list[Symbol]:
     is_variable = written in names or (written in VARIABLES and written not in place.draft.module.used)
     owner = None if is_variable else place.draft.module.qualifier(written)
     return [
-        *(symbols.definitions(owner, "let", "param") if owner else ()),
+        *(symbols.definitions(owner, "let", "param", "input") if owner else ()),
         *(symbols.fields(term.type) if term else ()),
     ]
 
@@ -114,6 +114,8 @@ def _is_in_type(place: Place) -> bool:
     first, token = place.statement[0], place.token
     if first.text == "param" and not any(t.text == "=" and t.start < token.start for t in place.statement):
         return True
+    if first.text == "input":
+        return not place.bodies
     marks = [token, *token.brackets()]
     is_in_list = any(m.text == "[" and m.before is not None and m.before.follows("as") for m in marks)
     return first.text == "type" or is_in_list or any(mark.follows("as") for mark in marks)
@@ -130,9 +132,9 @@ def _is_at_key(place: Place) -> bool:
 
 
 def _keys(place: Place) -> Iterable[Symbol]:
-    if place.statement[0].text != "param":
+    if (word := place.statement[0].text) not in ("param", "input"):
         return symbols.keys(place.kind) if place.kind else ()
-    settings = policy_schema()["$defs"]["param"]["properties"]
+    settings = policy_schema()["$defs"][word]["properties"]
     limits = [name for name in settings if name not in ("type", "default")]
     return [Symbol(name, "Property", name, settings[name].get("description", "")) for name in limits]
 
@@ -159,7 +161,7 @@ def _values(place: Place) -> list[Symbol]:
         else:
             doc = RAW_VALUES.get(name, "") if place.key and "value" in place.key.sees else ""
             found.append(symbols.typed(name, Field(term.type, doc), "Variable", term.span))
-    defined = list(symbols.definitions(module, "let", "param"))
+    defined = list(symbols.definitions(module, "let", "param", "input"))
     functions = [Symbol(name, "Function", function.usage, function.doc) for name, function in FUNCTIONS.items()]
     is_called = any(token.text == "(" and token.before is place.token for token in place.statement)
     if is_called:  # `min(...)` still means the function where `min` is also a value

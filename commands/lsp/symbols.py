@@ -91,8 +91,8 @@ def _defined(label: str, definition: Definition) -> Symbol:
     if definition.kind == "param":
         detail += f": {definition.settings['type'].syntax.span.text}"
     if definition.kind != "let":
-        detail += f" = {last.syntax.span.text}"
-    roles: dict[str, Role] = {"param": "Constant", "type": "Class"}
+        detail += f"{':' if definition.kind == 'input' else ' ='} {last.syntax.span.text}"
+    roles: dict[str, Role] = {"param": "Constant", "input": "Constant", "type": "Class"}
     role = roles.get(definition.kind, "Function" if first.parameters else "Variable")
     return Symbol(label, role, detail, comment=definition.doc, target=definition.span, definition=definition)
 

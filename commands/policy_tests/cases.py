@@ -86,7 +86,7 @@ class Loader:
         snapshot.coverage.unread.pop(QUOTAS.name, None)  # a test is of the policy, which no quota bears on
         profiles = profiles.on(snapshot.coverage.version)
         snapshot = at_version(snapshot, profiles.version)
-        snapshot.inputs = snapshot.inputs.under(written(place["inputs"]))
+        snapshot.inputs = snapshot.inputs.under({entry.name: written(entry) for entry in place["inputs"].parts()})
         declared = [each.name for policy in profiles.policies for each in policy.inputs]
         if stray := next((entry for entry in place["inputs"].parts() if entry.name not in declared), None):
             raise unknown("input", stray.name, declared, stray.key_span)

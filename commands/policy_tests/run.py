@@ -71,6 +71,7 @@ def _run(case: Case, ledger: Ledger | None, warnings: list[Diagnostic]) -> CaseR
     refuse_empty(expect)
     result, expected = CaseResult(name.raw, name.span, []), expected_of_pods(case)
     warnings += [*case.profiles.warnings, *case.profiles.mismatches(case.pods), *case.snapshot.warnings]
+    warnings += case.snapshot.inputs.warnings(case.profiles.policies)
     if expected:
         placing = _Placing(case, {pod for pod, _ in expected}, ledger)
         decisions, policies = placing.decisions(), {pod.key: case.profiles.route(pod) for pod in case.pods}

@@ -14,7 +14,7 @@ from ...dsl.simplifiers import simplifier_of
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term
 from ...engine.scheduler.placer import Placer, Route
-from ...engine.world.events import Assume, DeletePod, Event, PutNode, PutPod, Tick
+from ...engine.world.events import Assume, DeletePod, Event, PutNode, PutPod, Rebind, Tick
 
 _MEASURED = frozenset(fact.name for fact in FACTS.values() if fact.changes == "with_metrics")
 
@@ -41,7 +41,7 @@ class ClusterClock:
     """Changes are gathered, and reach the world as one batch of events when it is next needed."""
 
     def __init__(self, snapshot: Snapshot, route: Route, now: int, seed: int) -> None:
-        self.now = now
+        self.now, self.inputs = now, snapshot.inputs
         self.nodes: dict[str, Node] = {node.name: node for node in snapshot.nodes}
         self.pods: dict[str, Pod] = {pod.key: pod for pod in snapshot.pods if pod.node_name in self.nodes}
         self.waiting: dict[str, Pod] = {}
@@ -54,7 +54,7 @@ class ClusterClock:
         """With every change so far, and no decision that did not lead to one."""
         events = [*(PutNode(self.nodes[name]) for name in self._changed_nodes), *map(self._event, self._changed_pods)]
         self._changed_nodes, self._changed_pods = {}, {}
-        self._placer.world.apply(*events, Assume(Frozen(self._assumed)), Tick(self.now))
+        self._placer.world.apply(*events, Assume(Frozen(self._assumed)), Rebind(self.inputs), Tick(self.now))
         self._placer.world.roll_back()
         return self._placer
 

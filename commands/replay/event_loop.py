@@ -38,8 +38,9 @@ class Phase(IntEnum):
     DELETE = 0
     LEAVE = 1
     USAGE = 2
-    REPORT = 3
-    CHECK = 4
+    INPUT = 3
+    REPORT = 4
+    CHECK = 5
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class _Run:
         for name, usage in self.timeline.node_usage.items():
             for time in {time for curve in usage.values() for time in curve.times}:
                 self._at(time, Phase.USAGE, name)
+        for time in self.timeline.input_changes:
+            self._at(time, Phase.INPUT)
         self._at(0, Phase.CHECK)
         self.totals.count_published(self.cluster.nodes.values())
 
@@ -169,6 +172,9 @@ class _Run:
                     self._evict(key, rule, None)
                 if pause:
                     self._at(self.time + pause, Phase.CHECK)
+        elif step is Phase.INPUT:
+            cluster.inputs = self.timeline.input_changes[self.time].over(cluster.inputs)
+            self._retry()
         elif step is Phase.USAGE:
             if subject in cluster.nodes or subject in cluster.pods:
                 self.meter.observe(subject if subject in cluster.nodes else cluster.pods[subject].node_name, self.time)

@@ -84,7 +84,7 @@ class Meter:
         if not self._spent:
             return 0
         seconds = {replace(self._given[name], usage=level): spent for (name, level), spent in self._spent.items()}
-        world = World(Snapshot(nodes=list(seconds)), (), self.start)
+        world = World(Snapshot(nodes=list(seconds), inputs=self.timeline.objects.inputs), (), self.start)
         program = Program(world, simplifier_of(heat.policy))
         is_hot = holds(program.evaluate(heat.term, world.variables(node=world.all_nodes), len(seconds)), len(seconds))
         return sum(seconds[node] for node, hot in zip(world.nodes, is_hot.tolist(), strict=True) if hot)

@@ -56,7 +56,7 @@ def load_timeline(paths: Sequence[str | Path], snapshot: Snapshot) -> Timeline:
             else:
                 (read_table if suffix in (".csv", ".tsv") else read_document)(read_source(path), roll)
     read_recordings(recorded, snapshot, timeline)
-    if not (timeline.lives or timeline.node_usage or timeline.until):
+    if not (timeline.lives or timeline.node_usage or timeline.input_changes or timeline.until):
         raise fail("missing-key", "nothing happens in this timeline", help="give it pods, usage or `until`")
     timeline.warnings += timeline.objects.warnings
     timeline.objects = replace(timeline.objects, nodes=[], warnings=[])
@@ -73,8 +73,12 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
     if not profiles:
         give_gke_scheduler(timeline.pods, snapshot)
     profiles = profiles or default_profiles([*pending_pods(snapshot), *timeline.pods], options.settings, snapshot)
+    snapshot = replace(snapshot, inputs=timeline.objects.inputs)
     inputs = assemble(snapshot, (), profiles, takes_pending=True, seed=options.seed, is_sample=not options.has_cluster)
     inputs.warnings += [*profiles.mismatches(timeline.pods), *timeline.warnings]
+    inputs.warnings += [
+        each for change in timeline.input_changes.values() for each in change.warnings(profiles.policies)
+    ]
     return inputs, timeline
 
 

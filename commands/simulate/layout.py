@@ -7,6 +7,7 @@ from dataclasses import replace
 from msgspec import Struct
 from msgspec.structs import replace as replace_fields
 
+from ...cluster.data.bindings import Bindings
 from ...cluster.edits import belongs_to_node, by_node, relieved
 from ...cluster.model import Node, Pod, Snapshot
 from ...core.frozen import Frozen
@@ -61,7 +62,7 @@ def _range(counts: Sequence[int]) -> Range:
 
 def layout_before(snapshot: Snapshot, label: str | None, risks: Policy, now: int) -> Layout:
     homes = by_node(snapshot.pods)
-    return _layout([(node, homes[node.name], []) for node in snapshot.nodes], label, risks, now)
+    return _layout([(node, homes[node.name], []) for node in snapshot.nodes], label, risks, now, snapshot.inputs)
 
 
 def layout_after(world: World, label: str | None, risks: Policy) -> Layout:
@@ -76,15 +77,17 @@ def layout_after(world: World, label: str | None, risks: Policy) -> Layout:
             evicted.append(pod)
     left = by_node(evicted)
     nodes = [relieved(node, left[node.name]) for node in world.nodes]
-    return _layout(list(zip(nodes, stayed, came, strict=True)), label, risks, world.now)
+    return _layout(list(zip(nodes, stayed, came, strict=True)), label, risks, world.now, world.objects.inputs)
 
 
-def _layout(nodes: list[tuple[Node, list[Pod], list[Pod]]], label: str | None, risks: Policy, now: int) -> Layout:
+def _layout(
+    nodes: list[tuple[Node, list[Pod], list[Pod]]], label: str | None, risks: Policy, now: int, inputs: Bindings
+) -> Layout:
     """Each node comes with the pods that its measurement covers, and those that it does not."""
     used = [(node, old, new) for node, old, new in nodes if not all(map(belongs_to_node, old + new))]
     uncovered = [(node, new if node.usage else old + new) for node, old, new in used]
     replicas = _replicas((node.name, pod) for node, old, new in used for pod in old + new)
-    hot, watched = _hot([_burdened(node, pods) for node, pods in uncovered], risks, now), _watched(risks)
+    hot, watched = _hot([_burdened(node, pods) for node, pods in uncovered], risks, now, inputs), _watched(risks)
     unmeasured = (node.name for node, _, new in used if not _is_measured(node, new, watched))
     return Layout(
         nodes_used=len(used),
@@ -123,10 +126,10 @@ def _burdened(node: Node, pods: list[Pod]) -> Node:
     return replace_fields(node, usage=Frozen(usage))
 
 
-def _hot(nodes: list[Node], risks: Policy, now: int) -> dict[str, str]:
+def _hot(nodes: list[Node], risks: Policy, now: int, inputs: Bindings) -> dict[str, str]:
     if not nodes:
         return {}
-    world = World(Snapshot(nodes), (), now)
+    world = World(Snapshot(nodes, inputs=inputs), (), now)
     notes = Notes(replace(risks, rules=hot_notes(risks)), "placement", Program(world, simplifier_of(risks)))
     variables = world.variables(node=world.all_nodes)
     return {note.node or "": note.text for note in notes.on_nodes(variables, world.all_nodes.data)}

@@ -15,6 +15,7 @@ from ...core.diagnostics import Diagnostic, InputError
 from ...dsl.loader import heat_of
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import simplifier_of
+from ...dsl.terms.inputs import Input, inputs_in
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, const
 
@@ -34,6 +35,7 @@ class Vocabulary:
     annotations: set[str] = field(default_factory=set)
     labels: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)  # every text constant
+    inputs: list[Input] = field(default_factory=list)
     reads_any_annotation: list[str] = field(default_factory=list)  # the policies whose keys cannot be told
     depends_on_params: bool = False  # other values of the params may name other annotations
 
@@ -44,6 +46,7 @@ class Vocabulary:
     def add(self, policy: Policy) -> None:
         terms = {term for top in _tops(policy) for term in top.walk()}
         keys = _Keys(policy, terms)
+        self.inputs += [each for each in inputs_in(_tops(policy) if policy.inputs else ()) if each not in self.inputs]
         for term in terms:
             if term.op == Op.CONST and isinstance(term.value, str):
                 self.texts.add(term.value)
@@ -87,7 +90,7 @@ def plain_coverage(coverage: Coverage) -> Coverage:
     """Without the words of kubectl or of a support bundle, which name servers and users, and without configs."""
     unread = {kind: _cause(why) for kind, why in coverage.unread.items() if kind in _KINDS}
     partial = coverage.partial if coverage.partial in (None, BUNDLE, CLUSTER_INFO, MUST_GATHER) else PLAIN
-    return replace(coverage, listed=coverage.listed & _KINDS, unread=unread, partial=partial, installed=())
+    return replace(coverage, listed=coverage.listed & _KINDS, unread=unread, partial=partial, installed=(), inputs=None)
 
 
 def _cause(why: str) -> str:

@@ -184,7 +184,7 @@ def _add_others(inputs: Inputs, others: Sequence[Profiles], lineup: Lineup) -> N
             )
         inputs.workloads = served
     more = (warning for each in others for warning in (*each.warnings, *each.mismatches(inputs.pods)))
-    inputs.warnings = list(dict.fromkeys([*inputs.warnings, *more]))
+    inputs.warnings = inputs.snapshot.inputs.revised([*inputs.warnings, *more], lineup.policies())
 
 
 def run_sweep(work: SweepWork, grid: Grid, runner: Runner, progress: Progress) -> list[Run]:

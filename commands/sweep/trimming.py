@@ -1,5 +1,6 @@
 """Cuts a sweep's inputs down to what its runs read."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace as replace_fields
 
+from ...cluster.data.bindings import Bindings
+from ...cluster.data.saved import restored, saved
 from ...cluster.model import Controller, Labels, Node, Pod, PodGroup, Snapshot, Standing, Table, Workload
 from ...cluster.policies import load_shipped
 from ...cluster.wire import LAST_APPLIED, Summary
@@ -39,7 +42,7 @@ class Trimmer:
     """Gives copies without other annotations, UIDs, error texts and warnings, which hold their whole files."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._wanted = vocabulary.annotation_keys
+        self._wanted, self._read_inputs = vocabulary.annotation_keys, vocabulary.inputs
         self._names_last_applied = re.escape(LAST_APPLIED) in vocabulary.annotations
         # A pod is known by its identity, so one that is met twice has one copy.
         self._pod, self._annotations = cache(self._trimmed_pod), cache(self._trimmed_annotations)
@@ -53,6 +56,7 @@ class Trimmer:
             tables={kind: self._table(table) for kind, table in whole.tables.items()},
             coverage=plain_coverage(whole.coverage),
             warnings=[],
+            inputs=self._inputs(whole.inputs),
         )
 
     def workload(self, whole: Workload) -> Workload:
@@ -60,7 +64,11 @@ class Trimmer:
 
     def timeline(self, whole: Timeline) -> Timeline:
         lives = {key: replace(life, pod=life.pod and self._pod(life.pod)) for key, life in whole.lives.items()}
-        return replace(whole, objects=self.snapshot(whole.objects), lives=lives, warnings=[])
+        changes = {time: self._inputs(each) for time, each in whole.input_changes.items()}
+        return replace(whole, objects=self.snapshot(whole.objects), lives=lives, input_changes=changes, warnings=[])
+
+    def _inputs(self, whole: Bindings) -> Bindings:
+        return restored({name: json.dumps(value) for name, value in saved(whole, self._read_inputs).items()})
 
     def _table(self, table: Table[Any]) -> Table[Any]:
         first = next(iter(table.values()), None)

@@ -104,6 +104,7 @@ def run(options: Options) -> Verification:
     profiles = named or default_profiles(known, options.settings, snapshot)
     result = verify(snapshot, profiles.route, profiles.serves if named else set(known).__contains__, now)
     warnings = [*profiles.warnings, *profiles.version.warnings(), *cluster_warnings(snapshot), *result.warnings]
+    warnings += snapshot.inputs.warnings(profiles.policies)
     return replace(result, warnings=warnings, version=profiles.version)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,6 +20,7 @@ from ..columns.operators import binary
 from ..columns.values import Single
 from .context import Context
 from .frames import Code, Frame, Scope
+from .keyed_rows import keyed_rows
 from .slices import in_slices
 
 LONGEST_PYTHON_LOOP = 32
@@ -160,6 +162,9 @@ class _Loop:
         self.is_over_entities = isinstance(self.item_type, Entity)
         self.is_over_nodes = self.item_type == NODE
         self.is_over_resources = each.args[0].op == Op.KEYS and each.args[0].args[0].type == RESOURCES
+        self.keyed = keyed_rows(
+            each, partial(compiler.code, scope=inner), partial(compiler.code, scope=scope), self.tables
+        )
         self.by_resource: dict[str, list[Code]] = {}
 
     def run(self, frame: Frame) -> Value:
@@ -204,7 +209,10 @@ class _Loop:
     def _over_lists(self, source: Column | tuple[Single, ...], frame: Frame) -> Value:
         is_alike_for_all = not any(type(code(frame)) is Column for code in self.outer)
         if type(source) is not Column:
-            groups = self._one_group(source)
+            if self.keyed and not is_alike_for_all:
+                groups = self.keyed.groups(source, self._one_group, frame, frame.size)
+                return self._over(groups, frame, groups.owner)
+            groups = self.keyed.groups(source, self._one_group, frame, 1) if self.keyed else self._one_group(source)
             if is_alike_for_all:
                 return value_at(self._over(groups, frame, None), 0)
             source = Column(np.zeros(frame.size, np.intp), pool=ListPool(groups, self.tables))

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from ...cluster.data.bindings import Bindings
 from ...cluster.model import Key, Node, Pod
 from ...core.frozen import Frozen
 
@@ -43,8 +44,14 @@ class Assume(NamedTuple):
     values: Frozen[str]
 
 
+class Rebind(NamedTuple):
+    """The policies' inputs have other data from now on."""
+
+    inputs: Bindings
+
+
 class Tick(NamedTuple):
     now: int
 
 
-Event = PutPod | PutNode | PutObject | DeletePod | DeleteNode | Assume | Tick
+Event = PutPod | PutNode | PutObject | DeletePod | DeleteNode | Assume | Rebind | Tick

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from ...cluster.kinds.placement import FACTS as PLACEMENT_FACTS
 from ...cluster.model import Node, Pod
-from .events import Assume, DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod, Tick
+from .events import Assume, DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod, Rebind, Tick
 from .facts import Facts
 from .rows import VACANT, Rows
 
@@ -37,6 +37,9 @@ class Intake:
                 case Assume(values) if values != rows.objects.assumed:
                     rows.set_objects(replace(rows.objects, assumed=values))
                     self.facts.read_changed("assumed")
+                case Rebind(inputs) if inputs is not rows.objects.inputs:
+                    rows.set_objects(replace(rows.objects, inputs=inputs))
+                    self.facts.read_changed("inputs")
                 case Tick(now) if now != rows.now:
                     self.open()
                     rows.now = now

@@ -7,13 +7,17 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from ...cluster.data.bindings import Data
+from ...cluster.data.bindings import Bindings, Data
 from ...cluster.data.cells import Untyped
 from ...cluster.model import Snapshot
 from ...core.diagnostics import Source, Span, fail
 from ...core.documents.cursor import Cursor
-from ...dsl.terms.inputs import Input
+from ...dsl.terms.inputs import Input, Origin
+from ...dsl.terms.types import List, Map, Record
 from ..data_files import file_named
+from .origins import Origins
+
+_SUFFIXES = (".json", ".yaml", ".yml")
 
 
 def with_inputs(snapshot: Snapshot, given: Mapping[str, Any]) -> Snapshot:
@@ -22,7 +26,7 @@ def with_inputs(snapshot: Snapshot, given: Mapping[str, Any]) -> Snapshot:
         name: Data(partial(_file, fspath(value)) if isinstance(value, str | PathLike) else partial(_in_python, value))
         for name, value in given.items()
     }
-    return replace(snapshot, inputs=replace(snapshot.inputs.under(bound), named=(*snapshot.inputs.named, *given)))
+    return replace(snapshot, inputs=snapshot.inputs.under(bound).naming(*given))
 
 
 def files_named(options: Sequence[str]) -> dict[str, str]:
@@ -38,13 +42,24 @@ def files_named(options: Sequence[str]) -> dict[str, str]:
     return files
 
 
-def written(inputs: Cursor) -> dict[str, Data]:
-    """The entries of `inputs` in one of our YAML formats. Each is a file's name, or the data itself."""
-    return {entry.name: Data(partial(_written, entry)) for entry in inputs.parts()}
+def with_origins(snapshot: Snapshot, origins: Origins, settings: Cursor | None = None) -> Snapshot:
+    """`settings` are the project's `inputs`. What the snapshot has saved serves where these find nothing."""
+    entries = list(settings.parts()) if settings else []
+    for entry in entries:
+        if entry.is_map and len(entry.raw.keys() - {"key"}) != 1:
+            raise fail("conflict", f"`{entry.name}` needs one of `query`, `config_map` and `kind`", entry.key_span)
+    origins = replace(origins, instead={entry.name: Origin(**entry.raw) for entry in entries if entry.is_map})
+    files = {entry.name: written(entry) for entry in entries if not entry.is_map}
+    return replace(snapshot, inputs=Bindings((origins,)).over(snapshot.inputs).under(files))
+
+
+def written(entry: Cursor) -> Data:
+    """In one of our YAML formats: a file's name, or the data itself."""
+    return Data(partial(_written, entry))
 
 
 def _written(entry: Cursor, wanted: Input) -> Untyped:
-    if isinstance(entry.raw, str):
+    if isinstance(entry.raw, str) and (isinstance(wanted.type, List | Map | Record) or entry.raw.endswith(_SUFFIXES)):
         return _file(file_named(entry), wanted)
     from .documents import as_written
 

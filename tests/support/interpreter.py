@@ -21,6 +21,7 @@ from schedpolicy.core.selectors import matches
 from schedpolicy.core.versions import at_least
 from schedpolicy.dsl.terms.casts import read_as
 from schedpolicy.dsl.terms.display import show
+from schedpolicy.dsl.terms.inputs import Input
 from schedpolicy.dsl.terms.types import Number
 
 
@@ -244,6 +245,8 @@ def _each(term, variables):
 
 def _strict(term, values, cluster):
     match term.op:
+        case "field" if isinstance(term.value, Input):
+            return cluster.snapshot.inputs.value(term.value)
         case "field":
             fact = FACTS.get((term.args[0].type.name, term.value))
             return fact(cluster, *values) if fact else getattr(values[0], term.value)

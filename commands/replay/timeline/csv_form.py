@@ -1,7 +1,5 @@
 """A timeline written as CSV, with a row for each pod."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +10,7 @@ from ....cluster.kinds.pod_builder import PodBuilder
 from ....cluster.model import Pod
 from ....cluster.sources.reader import take_object
 from ....core.diagnostics import Diagnostic, Source, fail, quoted
-from ....core.documents.errors import paste_error
+from ....core.documents.sheet import Sheet
 from .model import Curve, Life
 from .values import TIMES, Roll, Where, pod_key, seconds, used
 
@@ -51,41 +49,17 @@ def read_table(source: Source, roll: Roll) -> None:
 
 def _rows(source: Source, warnings: list[Diagnostic]) -> Iterator[tuple[Row, Where]]:
     """Without what stands above the header, empty cells, or columns that mean nothing here."""
-    table = _from_header(source, warnings)
-    delimiter = max(",;\t", key=table.lstrip().partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True, strict=True)
-    columns: dict[int, str] = {}
-    width = 0
-    try:
-        for written in reader:
-            cells, where = [cell.strip() for cell in written], partial(source.line_span, reader.line_num)
-            if not any(cells):
-                continue
-            if not columns:
-                columns, width = _columns(cells, where, warnings), len(cells)
-                continue
-            if any(cells[width:]):
-                advice = f"put a cell that holds `{delimiter}` in quotes"
-                raise fail("syntax", "this row has more cells than the header", where(), advice)
-            row = {name: _plain(name, cell) for i, cell in enumerate(cells) if cell and (name := columns.get(i))}
-            if delimiter != ",":  # as spreadsheets write where the decimal sign is a comma
-                _refuse_thousands(row, where)
-            yield row, where
-    except csv.Error as error:
-        span = source.line_span(reader.line_num)
-        raise fail("syntax", f"this is not CSV: {error}", span, "check its quotes") from None
-
-
-def _from_header(source: Source, warnings: list[Diagnostic]) -> str:
-    """A title's lines are left blank, so that line numbers hold."""
     start = header.start() if (header := _HEADER.search(source.text)) else 0
-    if typo := paste_error(source, 0, start):
-        raise typo
-    above = source.text[:start].split("\n")
-    if unread := [number for number, line in enumerate(above, 1) if line.strip(',;\t "') not in ("", "sep=")]:
-        message, advice = "what stands above the header was not read", "move any pod's row below it"
-        warnings.append(Diagnostic("above-header", message, source.line_span(unread[0]), advice, "warning"))
-    return "\n" * (len(above) - 1) + source.text[start:]
+    sheet, columns = Sheet(source, start, warnings, "pod's row"), dict[int, str]()
+    for cells, _, line in sheet.lines():
+        where = partial(source.line_span, line)
+        if not columns:
+            columns = _columns(cells, where, warnings)
+            continue
+        row = {name: _plain(name, cell) for i, cell in enumerate(cells) if cell and (name := columns.get(i))}
+        if sheet.delimiter != ",":  # as spreadsheets write where the decimal sign is a comma
+            _refuse_thousands(row, where)
+        yield row, where
 
 
 def _refuse_thousands(row: Row, where: Where) -> None:

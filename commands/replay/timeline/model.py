@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+from ....cluster.data.bindings import Bindings
 from ....cluster.model import Pod, Snapshot
 from ....core.diagnostics import Diagnostic
 
@@ -40,6 +41,7 @@ class Timeline:
     objects: Snapshot  # the snapshot's and the manifests' objects, other than nodes and pods
     lives: dict[str, Life] = field(default_factory=dict)  # by namespace/name
     node_usage: dict[str, Usage] = field(default_factory=dict)
+    input_changes: dict[int, Bindings] = field(default_factory=dict)  # by time, after the start
     until: int | None = None
     grace: int = 30
     report_every: int = 60

@@ -1,8 +1,11 @@
 """A timeline written as YAML."""
 
+from dataclasses import replace as replace_fields
+
 from msgspec.structs import replace
 
 from ....cluster.admission.resources import VALIDATION
+from ....cluster.data.bindings import Bindings
 from ....cluster.loader import add_workloads
 from ....cluster.sources.reader import read_objects
 from ....cluster.store import Objects
@@ -10,10 +13,11 @@ from ....cluster.workloads.custom.skipped import has_pods
 from ....cluster.workloads.table import WorkloadTable
 from ....core.diagnostics import Source, fail
 from ....core.documents.cursor import Cursor
+from ....inputs.data.binding import written
 from ....inputs.data_files import file_named, open_checked, unknown
 from ....inputs.notation import incoming_drafts, objects_of
 from ....inputs.project import find_project
-from .model import Curve, Life, Usage
+from .model import Curve, Life, Timeline, Usage
 from .values import TIMES, Roll, Where, pod_key, seconds, used
 
 _NOTATION = ("requests", "limits", "labels", "annotations", "priority", "gang", "spec")
@@ -32,6 +36,8 @@ def read_document(source: Source, roll: Roll) -> None:
             raise unknown("node", node.name, roll.nodes, node.key_span)
         usage = roll.possible(_usage(node, from_binding=False), node.name, _key_of(node))
         timeline.node_usage.setdefault(node.name, {}).update(usage)
+    for entry in file["inputs"].parts():
+        _bind(entry, timeline)
     table = find_project().workloads
     for entry, draft in incoming_drafts(file):
         _verify(entry)
@@ -48,6 +54,23 @@ def read_document(source: Source, roll: Roll) -> None:
             life.pod = replace(pod, node_name=pod.pinned_to or pod.node_name, pinned_to="")
             life.pod.refusal = None if is_spared else pod.refusal
             roll.enter(pod.key, life, _key_of(entry))
+
+
+def _bind(entry: Cursor, timeline: Timeline) -> None:
+    """`--input` stands for its data at the start."""
+    by_time: dict[int, Cursor] = {} if entry.is_map else {0: entry}
+    for part in entry.parts() if entry.is_map else ():
+        if not part.name[:1].isdigit():
+            advice = f"put the data under a time, as in `{entry.name}: {{0s: {{{part.name}: ...}}}}`"
+            raise fail("wrong-type", f"`{part.name}` is not a time", part.key_span, advice)
+        if by_time.setdefault(time := seconds(part.name, _key_of(part)), part) is not part:
+            raise fail("duplicate-key", f"`{entry.name}` is given twice for {time}s", part.key_span, "keep one")
+    start = timeline.objects.inputs
+    if (first := by_time.pop(0, None)) and entry.name not in start.named:
+        start = start.under({entry.name: written(first)})
+    timeline.objects = replace_fields(timeline.objects, inputs=start.naming(entry.name))
+    for time, place in by_time.items():
+        timeline.input_changes[time] = timeline.input_changes.get(time, Bindings()).under({entry.name: written(place)})
 
 
 def _key_of(place: Cursor) -> Where:
