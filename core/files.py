@@ -21,6 +21,17 @@ LARGEST_STREAM = 3 * 2**29  # a pipe's size is known only once it is all in memo
 _CHUNK = 2**20
 
 
+class Inline(str):
+    """A file that is only in memory. It passes for a path, as its name."""
+
+    data: bytes
+
+    def __new__(cls, name: str, data: bytes = b"") -> "Inline":
+        made = super().__new__(cls, name)
+        made.data = data
+        return made
+
+
 def read_source(path: Path | str, name: str | None = None) -> Source:
     """A small text file, such as a policy or a config, to be shown as `name`. `-` is standard input."""
     name = name or name_of(path)
@@ -33,6 +44,8 @@ def name_of(path: Path | str) -> str:
 
 def read_bytes(path: Path | str, limit: int, name: str | None = None) -> bytes:
     """Every file that a user's input leads to is read here, which is how one outside the project becomes private."""
+    if isinstance(path, Inline):
+        return path.data
     if "\0" in str(path):
         raise fail("unreadable", f"`{path}` cannot be a file's name", help="remove the null character")
     try:

@@ -12,7 +12,7 @@ from ..cluster.model import Pod, Snapshot
 from ..cluster.policies import defaults_for, load_shipped, load_source, version_of
 from ..cluster.versions import DEFAULT_VERSION, VERSION_PARAM, KubeVersion, numbers_of
 from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted, some_quoted, suggest
-from ..core.files import STDIN, read_source
+from ..core.files import STDIN, Inline, read_source
 from ..dsl.linker import catalog
 from ..dsl.linker.document import is_policy_text
 from ..dsl.policy import Policy
@@ -109,7 +109,7 @@ def opened(
     reference: str | Path, settings: Sequence[str] = (), profile: str | None = None
 ) -> Callable[[KubeVersion], Profiles]:
     """Reads the file now, and loads it once the cluster's version is known."""
-    load = _loader(str(reference), settings)
+    load = _loader(reference if isinstance(reference, str) else str(reference), settings)
 
     @cache
     def loaded(cluster: KubeVersion) -> Profiles:
@@ -211,6 +211,8 @@ def takes_setting(policy: Policy, setting: str) -> bool:
 
 
 def _loader(reference: str, settings: Sequence[str]) -> Callable[[KubeVersion], Profiles]:
+    if isinstance(reference, Inline):
+        return partial(load_file, read_source(reference), None, settings)
     if reference in catalog.shipped():
         return lambda cluster: Profiles({"": load_shipped(reference, settings, defaults_for(cluster))}, [], cluster)
     if reference != STDIN and "/" not in reference and not os.path.exists(reference):
