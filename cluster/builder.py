@@ -26,6 +26,7 @@ from .model import (
     Node,
     Snapshot,
 )
+from .originals import original_of
 from .store import DEFAULT_NAMESPACE, ByKind, FieldError, Found, Objects
 
 _Times = list[datetime | None]
@@ -106,6 +107,8 @@ def _converted(kind: Kind[Any, Any], group: list[Found[Any]], aside: SetAside | 
             if aside is None:
                 raise found.error(fault) from None
             value = aside.other(found, fault, convert)
+        if kind is NODES and value is not None:
+            value.original = original_of(found.json, (), found.dump.coverage.saved_fields)
         if value is not None:
             yield kind.key(found.body), kind.with_json(value, bytes(found.json)) if kind.with_json else value
 

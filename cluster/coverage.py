@@ -7,6 +7,7 @@ from typing import Final, Literal
 import msgspec
 
 from ..core.diagnostics import Diagnostic
+from .originals import Saved
 from .versions import DEFAULT_VERSION, KubeVersion, newest, numbers_of
 
 FORBIDDEN, NOT_INSTALLED, NOT_SAVED = "forbidden", "not installed", "not saved"
@@ -75,6 +76,7 @@ class Coverage:
     assumed_version: KubeVersion = DEFAULT_VERSION  # where it shows none
     installed: tuple[Installation, ...] = ()
     inputs: dict[str, str] | None = None  # of a saved snapshot: the data of each, in JSON
+    saved_fields: Saved | None = None  # only of one file, if that is a saved snapshot
 
     @property
     def version(self) -> KubeVersion:

@@ -82,6 +82,7 @@ def unbound(pod: Pod, created_at: int) -> Pod:
         started_at=None,
         initialized_at=None,
         metric=None,
+        original=pod.original.renewed(),
     )
 
 

@@ -7,10 +7,12 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Protocol
 
 from ..core.frozen import Record
+from ..dsl.terms.fields import FIELD, FieldRead, value_at
 from ..dsl.terms.inputs import Input
 from ..dsl.terms.term import BoundName
 from ..dsl.terms.types import Field, Type
 from .model import Node, Pod, Snapshot
+from .originals import lacks
 
 Changes = Literal["never", "with_objects", "with_metrics", "with_placement", "with_time"]
 
@@ -161,7 +163,22 @@ class Facts(dict[tuple[str, str], Fact]):
             return Fact("Cluster", name, name.type, "", value=partial(_input, name), reads=("inputs",))
         if not isinstance(name, BoundName):
             raise KeyError(key)
-        return self[key[0], name.field].bound(name)
+        return _field_fact(key[0], name) if name.field == FIELD else self[key[0], name.field].bound(name)
+
+
+def _field_fact(entity: Any, name: BoundName) -> Fact:
+    """A template or a copy has not the name, namespace and labels of its original, so these come from the model."""
+    read: FieldRead = name.argument
+    own = {"Pod": ("name", "namespace", "labels"), "Node": ("name", "labels")}[entity]
+    attribute = next((each for each in own if read.path[:2] == ("metadata", each)), "")
+
+    def value(owner: Pod | Node) -> Any:
+        if attribute and not lacks(owner.original.saved, read):
+            return value_at(getattr(owner, attribute) or None, read.path[2:], read.type)
+        return owner.original.value(read)
+
+    reads = tuple(f"{entity}.{each}" for each in ("original", attribute) if each)
+    return Fact(entity, name, read.type, "", optional=True, value=lambda _, owner: value(owner), reads=reads, key=value)
 
 
 def _input(wanted: Input, view: View, _: object) -> Any:

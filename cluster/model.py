@@ -4,9 +4,10 @@ Amounts are integers: millicores for cpu, whole units for the rest. Times are wh
 The modules of `kinds/` declare the keys of each record, and what every field means to a policy.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
@@ -16,6 +17,7 @@ from ..core.frozen import EMPTY, Frozen, Record
 from ..core.selectors import Selector
 from .coverage import Coverage
 from .data.bindings import Bindings
+from .originals import BLANK, FORGOTTEN, Original
 from .versions import KubeVersion
 from .wire import Summary
 
@@ -132,6 +134,8 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     requests: Amounts = EMPTY
     limits: Amounts = EMPTY
     request_parts: RequestParts | None = None  # only if padding, a sidecar or a resize can change its requests
+    overhead: Amounts = EMPTY
+    container_rows: bytes = b"[]"  # as JSON, which costs little where no policy reads `containers`
     usage: Amounts = EMPTY
     metric: Record | None = None
     images: tuple[str, ...] = ()
@@ -166,6 +170,7 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     uid: str = ""  # empty for a pod that no API server has created, or that comes from a saved snapshot
     unsaved: frozenset[str] = frozenset()  # the facts that its saved snapshot lacks
     at_paths: Record = EMPTY  # the facts that are declared by their `path`
+    original: Original = BLANK
 
     @property
     def key(self) -> str:
@@ -190,6 +195,7 @@ class Node(msgspec.Struct, eq=False, gc=False):
     host_applications: Records = ()
     uid: str = ""
     at_paths: Record = EMPTY
+    original: Original = BLANK
 
 
 @dataclass(frozen=True)
@@ -397,6 +403,12 @@ class Snapshot:
 
     def __repr__(self) -> str:
         return f"<Snapshot: {len(self.nodes)} nodes, {len(self.pods)} pods>"
+
+    def forget_originals(self) -> None:
+        """Lets the dumps go, for a run in which nothing calls `field`. It changes the pods and nodes themselves."""
+        owners: Iterable[Pod | Node] = chain(self.nodes, self.pods, self.finished)
+        for owner in owners:
+            owner.original = FORGOTTEN
 
     def table(self, kind: str) -> Table[Any]:
         return self.tables.get(kind, _NO_OBJECTS)

@@ -1,9 +1,11 @@
 """What a policy may read: the variables that blocks give it, and the facts that its caller declares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..core.diagnostics import Diagnostic
+from .terms.fields import FieldRead
 from .terms.types import (
     BOOL,
     CLUSTER,
@@ -226,6 +228,7 @@ VARIABLES = {
 class Environment:
     entities: Mapping[str, Mapping[str, Field]]  # the fields of a pod, a node and the cluster
     records: Mapping[str, Record]  # the types that a policy can name
+    misreadings: Callable[[FieldRead], Iterable[Diagnostic]] = lambda _: ()  # the warnings about a `field`
 
     @cached_property
     def params(self) -> list[str]:

@@ -10,6 +10,7 @@ from ..core.diagnostics import Diagnostic, Source, Span
 from .blocks import block_kinds
 from .environment import Environment
 from .linker.modules import Block, Definition, Module
+from .terms.fields import FieldRead, read_of
 from .terms.inputs import Input
 from .terms.term import Term
 from .terms.types import Type
@@ -104,6 +105,11 @@ class Policy:
     def publishes(self) -> bool:
         """Whether it derives capacity or evicts."""
         return any(block_kinds()[rule.kind].phase == "node" for rule in self.rules)
+
+    @property
+    def field_reads(self) -> list[FieldRead]:
+        """Those of `field`, which no shipped policy calls."""
+        return list(dict.fromkeys(filter(None, map(read_of, self.own_terms))))
 
     def of_kind(self, kind: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind == kind]

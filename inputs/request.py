@@ -105,11 +105,16 @@ class Inputs:
 
 
 def gather(
-    options: Options, arguments: Sequence[str], takes_pending: bool = False, loaded: Named | None = None
+    options: Options,
+    arguments: Sequence[str],
+    takes_pending: bool = False,
+    loaded: Named | None = None,
+    reads_more: bool = False,
 ) -> Inputs:
     """With `takes_pending` and no arguments, the workloads are the snapshot's pending pods.
 
-    `loaded` stands for `-p`, if that was read already: a pipe can be read only once.
+    `loaded` stands for `-p`, if that was read already: a pipe can be read only once. `reads_more` says
+    that text other than that policy's will be evaluated.
     """
     options = with_project(options, arguments)
     now, named = parse_now(options.now), loaded or named_profiles(options)
@@ -117,6 +122,8 @@ def gather(
         _refuse_pod_names(arguments)
     snapshot = snapshot_for(options)
     profiles = named(snapshot.coverage.version)
+    if not reads_more:
+        forget_unless_read(snapshot, profiles)
     manifests, is_sample = manifests_for(options, arguments), not options.has_cluster
     inputs = assemble(
         snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, is_sample, manifests
@@ -125,6 +132,12 @@ def gather(
         message = f"there are nodes in {quoted(map(name_of, arguments))}, and they would join the sample cluster"
         raise fail("usage", message, help="give a dump of a cluster with `-c`")
     return inputs
+
+
+def forget_unless_read(snapshot: Snapshot, *profiles: Profiles | None) -> None:
+    """Only `field` needs the dumps once they are read."""
+    if not any(policy.field_reads for each in profiles if each for policy in each.policies):
+        snapshot.forget_originals()
 
 
 def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:

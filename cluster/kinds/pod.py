@@ -1,12 +1,19 @@
 """The facts that a pod states about itself."""
 
 import re
+from functools import lru_cache
 
+import msgspec
+
+from ...core.frozen import Frozen
+from ...core.quantities import amount
 from ...dsl.terms.types import BOOL, INT, LABELS, NODE, RESOURCES, TEXT, TIME, Field, List, Text, record
 from .. import wire
 from ..facts import Fact
+from ..model import Records
 from ..statuses import WAITING_REASONS
 from .kind import Json, Kind
+from .requests import Demand
 
 MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
@@ -17,6 +24,23 @@ _CONDITIONS = ("PodScheduled", "Initialized", "Ready", "PodResizePending", "Disr
 def whole_number(annotation: str) -> int | None:
     """Controllers pass over an annotation that is not one."""
     return int(annotation) if annotation and _WHOLE_NUMBER.fullmatch(annotation) else None
+
+
+def container_rows(spec: wire.PodSpec, demand: Demand) -> bytes:
+    inits = len(spec.init_containers)
+    pairs = enumerate(zip(spec.init_containers + spec.containers, demand.containers, strict=True))
+    rows = [(c.name, c.image, own.requests, own.limits, place < inits, own.only_starts) for place, (c, own) in pairs]
+    return msgspec.json.encode(rows)
+
+
+@lru_cache(maxsize=4096)
+def _containers(rows: bytes) -> Records:
+    found = []
+    for name, image, *sides, is_init, only_starts in msgspec.json.decode(rows):
+        requests, limits = (Frozen((key, amount(key, value)) for key, value in side.items()) for side in sides)
+        roles = {"init": is_init, "sidecar": is_init and not only_starts}
+        found.append(Frozen(name=name, image=image, requests=requests, limits=limits, **roles))
+    return tuple(found)
 
 
 def _trim(pod: wire.Pod, saved: Json) -> None:
@@ -77,7 +101,16 @@ HOST_PORT = record(
     protocol=Field(TEXT, "`TCP` if unset"),
     ip=Field(TEXT, "`0.0.0.0` if unset"),
 )
-RECORDS = (HOST_PORT,)
+CONTAINER = record(
+    "Container",
+    name=Field(TEXT, "its name"),
+    image=Field(TEXT, "its image, as written"),
+    requests=Field(RESOURCES, "its requests in the spec, with its limit for each one that it omits"),
+    limits=Field(RESOURCES, 'its limits; `"cpu" in limits` tells whether one is set, even to 0'),
+    init=Field(BOOL, "it is one of the `initContainers`"),
+    sidecar=Field(BOOL, "it is an init container that keeps running"),
+)
+RECORDS = (HOST_PORT, CONTAINER)
 
 FACTS = (
     Fact("Pod", "name", TEXT, "the pod's name", changes="never"),
@@ -162,6 +195,16 @@ FACTS = (
         given_by=("LimitRange",),
     ),
     Fact("Pod", "limits", RESOURCES, "its total limit, summed the same way", given_by=("LimitRange",)),
+    Fact("Pod", "overhead", RESOURCES, "`spec.overhead`, else that of its RuntimeClass"),
+    Fact(
+        "Pod",
+        "containers",
+        List(CONTAINER),
+        "its init containers, and then the others",
+        value=lambda _, pod: _containers(pod.container_rows),
+        reads=("Pod.container_rows",),
+        given_by=("LimitRange",),
+    ),
     Fact(
         "Pod", "images", List(TEXT), "the image of each init container and container, with `:latest` added if untagged"
     ),

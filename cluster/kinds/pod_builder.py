@@ -15,13 +15,14 @@ from ...core.diagnostics import suggest
 from ...core.frozen import EMPTY, Frozen
 from .. import wire
 from ..model import ClaimUse, Labels, Pod, PriorityClass, Records, RuntimeClass, Snapshot, Traits
+from ..originals import original_of
 from ..statuses import waiting_of
 from ..store import DEFAULT_NAMESPACE, MOST_WARNINGS, FieldError, Found, KeyPath, one_of
 from . import constraints
 from .classes import PREEMPTION_POLICIES, PRIORITY_CLASSES, RUNTIME_CLASSES
 from .devices.claims import uses_of
 from .limit_range import LIMIT_RANGES, with_defaults
-from .pod import DELETION_COST, MIRROR_ANNOTATION, whole_number
+from .pod import DELETION_COST, MIRROR_ANNOTATION, container_rows, whole_number
 from .pod_groups import group_named_by, placed_alone
 from .registry import PATHS
 from .requests import demand_of, is_sidecar, resize_is_infeasible
@@ -70,8 +71,10 @@ class PodBuilder:
             if self._aside is None:
                 raise origin.error(fault, within) from None
             pod = self._aside.pod(origin, written, fault, self._build)
-        if unsaved := origin.dump.coverage.unsaved:
-            pod.unsaved = unsaved
+        coverage = origin.dump.coverage
+        if coverage.unsaved:
+            pod.unsaved = coverage.unsaved
+        pod.original = original_of(origin.json, within, coverage.saved_fields)
         while self._unknown:
             self._warnings.append(origin.diagnostic(self._unknown.pop(), within))
         return pod
@@ -178,6 +181,8 @@ class PodBuilder:
             requests=share(demand.requests),
             limits=share(demand.limits),
             request_parts=demand.parts and share(demand.parts),
+            overhead=demand.overhead,
+            container_rows=container_rows(spec, demand),
             images=share(tuple([_tagged(container.image) for container in containers])),
             host_ports=share(_host_ports(spec)),
             host_network=wire.is_on(spec.host_network),

@@ -1,5 +1,6 @@
 """Gathers the `KINDS`, `FACTS` and `RECORDS` that the topics declare."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +8,7 @@ from ...dsl.environment import Environment
 from ...dsl.terms.types import Record
 from .. import wire
 from ..facts import Facts
+from ..field_names import misreadings
 from . import node
 from .kind import Kind
 from .paths import Paths, Tree, extended
@@ -51,7 +53,8 @@ KINDS: list[Kind[Any, Any]] = _declared("KINDS")
 FACTS = Facts({(fact.entity, fact.name): fact for fact in _declared("FACTS")})
 RECORDS: list[Record] = _declared("RECORDS")
 
-ENVIRONMENT = Environment.of({key: fact.field for key, fact in FACTS.items()}, RECORDS)
+_FIELDS = {key: fact.field for key, fact in FACTS.items()}
+ENVIRONMENT = replace(Environment.of(_FIELDS, RECORDS), misreadings=misreadings)
 LISTED = {kind.name: kind for kind in KINDS if kind.is_listed}
 WORKLOADS = tuple(kind.struct for kind in KINDS if kind.is_workload)
 PATHS = {entity: Paths(fact for fact in FACTS.values() if fact.entity == entity) for entity in ("Pod", "Node")}

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...core.frozen import Frozen
+from ...core.frozen import EMPTY, Frozen
 from ...core.quantities import INT64_MAX, TooLarge, amount, thousandths
 from .. import wire
 from ..model import Amounts, RequestParts, Resizes
@@ -22,6 +22,8 @@ class Demand(NamedTuple):
     limits: Amounts
     parts: RequestParts | None  # None if no rule can change its requests
     qos: str
+    containers: list["Container"]
+    overhead: Amounts
 
 
 class Container(NamedTuple):
@@ -90,7 +92,8 @@ def demand_of(spec: wire.PodSpec, status: wire.PodStatus, class_overhead: Mappin
     limits |= {resource: limits[resource] + value for resource, value in overhead.items() if limits.get(resource)}
     sides = [(pod_requests, pod_limits)] if pod_requests or pod_limits else [(c.requests, c.limits) for c in containers]
     requests = total([requests, overhead]) if overhead else requests
-    return Demand(amounts(requests, ("spec",)), amounts(limits, ("spec",)), parts, _qos(sides))
+    totals = amounts(requests, ("spec",)), amounts(limits, ("spec",))
+    return Demand(*totals, parts, _qos(sides), containers, amounts(dict(overhead), ("spec",)) if overhead else EMPTY)
 
 
 def _may_be_resizing(spec: wire.PodSpec, status: wire.PodStatus) -> bool:

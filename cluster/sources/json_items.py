@@ -33,7 +33,8 @@ def json_items(dump: Dump) -> Iterator[Item]:
         raise _syntax_error(dump, str(error)) from None
     for index, (envelope, found) in enumerate(zip(envelopes, lists, strict=True)):
         if isinstance(envelope, _Envelope) and envelope.schedpolicy and envelope.kind == "List":
-            dump.coverage.add(read_stamp(envelope.schedpolicy, dump.name))
+            dump.coverage.add(stamped := read_stamp(envelope.schedpolicy, dump.name))
+            dump.coverage.saved_fields = stamped.saved_fields
         if isinstance(envelope, _Envelope) and (listed := item_kind(envelope.kind)):
             dump.lists[listed] += 1
         members, kind, api_version = found or ([whole[index]], "", "")

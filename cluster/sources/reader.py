@@ -179,7 +179,7 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
             and head.metadata.name
         ):
             key = Pod, head.metadata.namespace or DEFAULT_NAMESPACE, head.metadata.name
-            objects.found[key] = _EncodedPod(item.json, dump, item.extent)
+            objects.found[key] = _EncodedPod(item.json, dump, item.extent, item.json)
             if SIGN in head.metadata.name:
                 objects.scheduler_pods[key[1:]] = item.json
             continue
@@ -192,7 +192,8 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
         except FieldError as fault:
             raise Found(None, dump, item.extent).error(fault) from None
         declared = BY_STRUCT[type(body)]
-        found: Found[Any] = Found(body, dump, item.extent, item.json if declared.with_json else b"")
+        keeps_json = declared.with_json or declared.is_required or (proofreading and declared.is_workload)
+        found: Found[Any] = Found(body, dump, item.extent, item.json if keeps_json else b"")
         kind = declared.struct
         objects.found[kind, *declared.key(body)] = found
         if kind is Node:

@@ -7,14 +7,17 @@ from pathlib import Path
 import msgspec
 
 from ...core.diagnostics import fail
+from ...dsl.terms.fields import parse_path, path_text
 from ..coverage import NOT_SAVED, Coverage, Installation
 from ..kinds.registry import FACTS, LISTED, RECORDS
+from ..originals import Saved
 from ..versions import numbers_of
 from ..wire import Time, seconds
 
 FORMAT_VERSION = 1
 # Fields of the language's own records that not every writer has saved.
 _OF_JOBS = [("Job", "annotations"), *(("Queue", name) for name in ("parent", "declared_deserved", "reclaimable"))]
+_ALWAYS_SAVED = {"Pod.container_rows", "Pod.overhead"}  # since before any fact read them
 _KNOWN = [*FACTS, *((record.name, name) for record in RECORDS for name, _ in record.fields), *_OF_JOBS]
 
 
@@ -32,6 +35,8 @@ class Stamp(_Versioned):
     facts: dict[str, list[str]] | None = None  # by entity or record
     kubelet_version: str | None = None
     schedulers: tuple[Installation, ...] = ()
+    fields: list[str] = []  # the paths that were saved for `field`
+    renamed_fields: list[str] = []
 
 
 class _Contents(msgspec.Struct):
@@ -52,7 +57,9 @@ def stamp_of(coverage: Coverage) -> Stamp:
         if f"{owner}.{name}" not in coverage.unsaved:
             facts.setdefault(owner, []).append(name)
     held = sorted(coverage.listed), coverage.unread, coverage.partial, list(LISTED), facts
-    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, coverage.kubelet_version, coverage.installed)
+    saved, renamed = (sorted(map(path_text, paths)) for paths in coverage.saved_fields or Saved())
+    since = coverage.kubelet_version, coverage.installed, saved, renamed
+    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since)
 
 
 def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
@@ -61,7 +68,8 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
             message = f"`{file}` is a snapshot of format {version}, and this schedpolicy reads up to {FORMAT_VERSION}"
             raise fail("newer-format", message, help="upgrade schedpolicy")
         stamp = msgspec.json.decode(json, type=Stamp)
-    except msgspec.ValidationError as error:
+        saved = Saved(*(frozenset(map(parse_path, paths)) for paths in (stamp.fields, stamp.renamed_fields)))
+    except (msgspec.ValidationError, ValueError) as error:
         message = f"the `schedpolicy` key of `{file}` is damaged: {error}"
         raise fail("wrong-type", message, help="take the snapshot again") from None
     kinds = _unlisted().kinds if stamp.kinds is None else stamp.kinds
@@ -71,7 +79,7 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
     unsaved = _unsaved(_unlisted().facts, _unlisted().kinds) if stamp.facts is None else _unsaved(stamp.facts, kinds)
     kubelet = numbers_of(stamp.kubelet_version)
     held = listed, unread, seconds(stamp.captured_at), stamp.server_version, stamp.partial, unsaved, kubelet
-    return Coverage(*held, installed=stamp.schedulers)
+    return Coverage(*held, installed=stamp.schedulers, saved_fields=saved)
 
 
 def _unsaved(facts: dict[str, list[str]], kinds: list[str]) -> frozenset[str]:
@@ -81,6 +89,7 @@ def _unsaved(facts: dict[str, list[str]], kinds: list[str]) -> frozenset[str]:
     """
     newer = {(owner, name) for owner, name in _KNOWN if name not in facts.get(owner, ())}
     held = {read for key, fact in FACTS.items() if key not in newer and not fact.path for read in fact.reads}
+    held |= _ALWAYS_SAVED
 
     def is_lost(read: str) -> bool:
         return read not in held if "." in read else read in kinds and read not in ("Pod", "Node")

@@ -5,33 +5,19 @@ Keys are judged by `field_names.json`, which `maintenance/field_names.py` derive
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from ...core.diagnostics import suggest
 from .. import wire
+from ..field_names import LIST, MAP, field_names
 from ..kinds import registry
 from ..store import FieldError, KeyPath
 
 NOT_EVALUATED = "not-evaluated"
-_LIST, _MAP = "[]", "{}"
-
-
-class FieldNames(msgspec.Struct):
-    kinds: dict[str, str]  # each one's type, by group and name
-    types: dict[str, dict[str, str]]  # the type of each field: empty if it has no fields of its own
 
 
 class _Pairs(list[tuple[str, Any]]):
     """A JSON object that still has its repeated keys."""
-
-
-@cache
-def field_names() -> FieldNames:
-    return msgspec.json.decode(Path(__file__).with_name("field_names.json").read_bytes(), type=FieldNames)
 
 
 def type_of(kind: type[wire.Object]) -> str:
@@ -59,9 +45,9 @@ def _typos(value: Any, type: str, path: KeyPath, outer: dict[str, str]) -> Itera
         return
     if not isinstance(value, _Pairs):
         for index, item in enumerate(value):
-            yield from _typos(item, type.removeprefix(_LIST), (*path, index), outer)
+            yield from _typos(item, type.removeprefix(LIST), (*path, index), outer)
         return
-    if value and type.startswith(_LIST):
+    if value and type.startswith(LIST):
         yield FieldError(
             path, "wrong-type", f"`{path[-1]}` must be a list, not a map", "start each item with `- `", True
         )
@@ -73,7 +59,7 @@ def _typos(value: Any, type: str, path: KeyPath, outer: dict[str, str]) -> Itera
             yield FieldError(at, "duplicate-key", f"`{key}` is given twice", "remove one, or join the two", True)
         seen.add(key)
         if fields is None:
-            yield from _typos(inner, type.removeprefix(_MAP), at, {})
+            yield from _typos(inner, type.removeprefix(MAP), at, {})
         elif key not in fields:
             advice = _advice(key, fields, outer)
             yield FieldError(at, "unknown-name", f"`{key}` is not a field here, and is ignored", advice, True)

@@ -150,7 +150,7 @@ class Shortfalls:
         try:
             template = decode_as(json, controllers.Templated).spec.template
             metadata = wire.Metadata("", "", one.namespace, template.metadata.labels, template.metadata.annotations)
-            origin: Found[object] = Found(None, Dump("", json), (0, 0))
+            origin: Found[object] = Found(None, Dump("", json), (0, 0), json)
             pod = self._creator.build(wire.Pod(metadata=metadata, spec=template.spec), origin, ("spec", "template"))
         except (FieldError, InputError):  # a value that is not known leaves the cause unknown
             return None

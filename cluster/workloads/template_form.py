@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...core.quantities import thousandths
+from ..field_names import field_names
 from ..kinds.kind import Json
-from ..sources.unknown_keys import field_names
 from ..wire import is_on
 
 _FILE_MODE = {"defaultMode": "420"}

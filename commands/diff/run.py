@@ -15,7 +15,7 @@ from ...engine.controllers.scheduling import Progress, quietly
 from ...engine.results import Note
 from ...engine.scheduler.measurer import measures_of
 from ...inputs.profiles import Profiles, narrowed, opened
-from ...inputs.request import Inputs, Options, check_standard_input, gather, with_project
+from ...inputs.request import Inputs, Options, check_standard_input, forget_unless_read, gather, with_project
 from ..simulate.layout import Packing
 from ..simulate.repack import Outcome, Survey, packing_of
 from ..simulate.results import Simulation
@@ -68,8 +68,9 @@ def gather_both(
         is_for_base = not any(new.by_scheduler) and profile in old.by_scheduler  # only the base is a config
         return new if is_for_base else narrowed(new, reference, profile)
 
-    inputs = gather(for_scenario(options, scenario), arguments, scenario.takes_pending, changed)
+    inputs = gather(for_scenario(options, scenario), arguments, scenario.takes_pending, changed, reads_more=True)
     old = before(inputs.profiles.cluster)
+    forget_unless_read(inputs.snapshot, old, inputs.profiles)
     if len(old.by_scheduler) > 1 or profile in old.by_scheduler:
         old = narrowed(old, name, profile)
     served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]

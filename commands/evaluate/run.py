@@ -10,6 +10,7 @@ from ...dsl.loader import check_expression
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import simplifier_of
 from ...dsl.terms.display import show
+from ...dsl.terms.fields import FIELD
 from ...dsl.terms.term import Fault, Term
 from ...dsl.terms.types import Number, Type, spell
 from ...engine.columns.column import as_column
@@ -24,7 +25,7 @@ from .results import Evaluated, Evaluation
 
 
 def run(options: Options, expression: str, pod: str | None, node: str | None) -> Evaluation:
-    inputs = gather(options, [pod] if pod else [])
+    inputs = gather(options, [pod] if pod else [], reads_more=FIELD in expression)
     subject = next(iter(inputs.pods), None)
     policy = inputs.profiles.route(subject) if subject else inputs.profiles.policies[0]
     term = check_expression(policy, Source("expression", expression))

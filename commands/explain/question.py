@@ -24,6 +24,7 @@ from ...inputs.request import (
     Inputs,
     Options,
     assemble,
+    forget_unless_read,
     manifests_for,
     named_profiles,
     parse_now,
@@ -217,6 +218,7 @@ def question_of(options: Options, arguments: Sequence[str], selector: str | None
         _refuse_without_cluster(arguments)
     snapshot = snapshot_for(options)
     profiles = named(snapshot.coverage.version)
+    forget_unless_read(snapshot, profiles)
     manifests = manifests_for(options, arguments or ([selector] if selector and not is_everywhere else []))
     preferred = manifests.context_namespace if options.is_live else None
     scope = Scope(selector=selector) if is_everywhere else Scope(manifests.namespace, preferred, selector)

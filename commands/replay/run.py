@@ -27,6 +27,7 @@ from ...inputs.request import (
     Options,
     assemble,
     at_version,
+    forget_unless_read,
     named_profiles,
     pending_pods,
     snapshot_for,
@@ -68,6 +69,7 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
     options = with_project(options, paths)
     named, snapshot = named_profiles(options), snapshot_for(options)
     profiles = named(cluster := snapshot.coverage.version)
+    forget_unless_read(snapshot, profiles)
     snapshot = at_version(snapshot, profiles.version if profiles else asked_version(options.settings, cluster))
     timeline = load_timeline(paths, snapshot)
     if not profiles:

@@ -19,11 +19,13 @@ from ...cluster.kinds.kind import Json
 from ...cluster.kinds.node import NODES
 from ...cluster.kinds.registry import BY_STRUCT, KINDS, PATHS
 from ...cluster.kinds.relations import NAMESPACE_NAME_LABEL
+from ...cluster.originals import SAVED_KEY
 from ...cluster.sources.decoder import shape_of, shape_within
 from ...cluster.store import DEFAULT_NAMESPACE
 from ...core.quantities import thousandths
 from ...core.times import GO_DURATION, parse_time
 from ...dsl.terms.types import Text
+from .fields import Fields
 from .kubernetes_words import KEYS, WORDS
 from .vocabulary import NUMBER_ANNOTATIONS, Vocabulary, any_of
 
@@ -43,7 +45,10 @@ _ZONE_SEPARATOR = "__"  # in the label of a volume that spans zones
 
 
 def anonymized(
-    items: Sequence[tuple[type[wire.Object], Json]], vocabulary: Vocabulary, naming_annotations: Collection[str]
+    items: Sequence[tuple[type[wire.Object], Json]],
+    vocabulary: Vocabulary,
+    naming_annotations: Collection[str],
+    fields: Fields,
 ) -> list[Json]:
     """The values of `naming_annotations` name other objects. A first pass gathers the names, to sort them."""
     met: dict[str, str] = {}
@@ -52,7 +57,7 @@ def anonymized(
 
     def renamed(rename: Callable[[str], str]) -> list[Json]:
         renamer = _Renamer(rename, vocabulary, naming_annotations)
-        return [renamer.object(kind, item) for kind, item in items]
+        return [renamer.object(kind, item, fields) for kind, item in items]
 
     renamed(lambda name: met.setdefault(name, name))
     digits = len(str(len(met)))
@@ -101,8 +106,12 @@ class _Renamer:
         self._read_label, self._texts = any_of(vocabulary.labels), vocabulary.texts
         self._words: Mapping[str, Collection[str]] = {}  # of the object in hand
 
-    def object(self, struct: type[wire.Object], item: Json) -> Json:
+    def object(self, struct: type[wire.Object], item: Json, fields: Fields) -> Json:
         kind = BY_STRUCT[struct]
+        if kind.is_required and SAVED_KEY in item:
+            rest = {key: value for key, value in item.items() if key != SAVED_KEY}
+            own = fields.renamed(item[SAVED_KEY], (kind.name,), self._name)
+            return self.object(struct, rest, fields) | {SAVED_KEY: own}
         self._words = {"apiVersion": (kind.api_version,), **kind.words}
         renamed: Json = self.value(item, shape_of(struct), "")
         for fact in PATHS[kind.name].facts if kind.name in PATHS else ():

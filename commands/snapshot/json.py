@@ -15,8 +15,10 @@ class Document(Struct):
     annotations: list[str]
     readable: Sequence[str] | None
     unread: dict[str, str]
+    fields: list[str]
     warnings: list[Message]
 
 
 def document(saved: SavedSnapshot, file: str, warnings: Sequence[Diagnostic]) -> Document:
-    return Document(file, saved.counts, saved.annotations, saved.readable, saved.unread, diagnostics_json(warnings))
+    held = saved.counts, saved.annotations, saved.readable, saved.unread, saved.fields
+    return Document(file, *held, diagnostics_json(warnings))

@@ -27,7 +27,9 @@ from ...core.files import write_atomically
 from ...core.memory import collector_paused
 from ...dsl.linker import catalog
 from ...dsl.policy import Policy
+from ...dsl.terms.fields import path_text
 from .anonymizer import READABLE, anonymized, anonymized_coverage
+from .fields import Fields
 from .scheduler_configs import saved
 from .vocabulary import LOADED_ANNOTATIONS, Vocabulary, plain_coverage, vocabulary_of
 
@@ -44,6 +46,7 @@ class SavedSnapshot:
     readable: Sequence[str] | None  # what anonymizing left as it was
     unread: dict[str, str]  # by kind, each with its cause
     warnings: list[Diagnostic]
+    fields: list[str]  # the paths that were kept for `field`
 
 
 def check_name(file: str) -> None:
@@ -67,7 +70,9 @@ def capture(
     vocabulary.texts |= _shipped().texts
     _check_time(snapshot.observed_at, objects)
     wanted, kept = vocabulary.annotation_keys, set[str]()
+    fields = Fields(snapshot, vocabulary.fields)
     items = [(type(body), _written(body, wanted, kept)) for body in _bodies(snapshot, objects, anonymize)]
+    fields.add_to(items)
     # The time is the snapshot's, so that leaving objects out does not move `now`.
     installed = tuple(saved(each, snapshot.coverage.version, anonymize) for each in snapshot.coverage.installed)
     coverage = replace(plain_coverage(snapshot.coverage), captured_at=snapshot.observed_at, installed=installed)
@@ -75,13 +80,15 @@ def capture(
         items = [(kind, item) for kind, item in items if BY_STRUCT[kind].can_be_renamed]
         left_out = {kind.name: NOT_SAVED for kind in KINDS if not kind.can_be_renamed}
         coverage = replace(coverage, listed=coverage.listed - left_out.keys(), unread=coverage.unread | left_out)
-    written = anonymized(items, vocabulary, LOADED_ANNOTATIONS) if anonymize else [item for _, item in items]
+    written = anonymized(items, vocabulary, LOADED_ANNOTATIONS, fields) if anonymize else [item for _, item in items]
+    coverage.saved_fields = fields.saved
     stamp = msgspec.json.encode(stamp_of(anonymized_coverage(coverage) if anonymize else coverage))
     lines = b",\n".join(map(msgspec.json.encode, written))
     json = b'%s%s,"items":[\n%s\n]}\n' % (OPENING, stamp, lines)
-    warnings = vocabulary.warnings("kept", "look at the file before you share it")
+    warnings = vocabulary.warnings("kept", "look at the file before you share it") + fields.warnings()
     counts = Counter(kind.__name__ for kind, _ in items)
-    return SavedSnapshot(json, dict(counts), sorted(kept), READABLE if anonymize else None, coverage.unread, warnings)
+    readable, paths = READABLE if anonymize else None, sorted(map(path_text, fields.saved.paths))
+    return SavedSnapshot(json, dict(counts), sorted(kept), readable, coverage.unread, warnings, paths)
 
 
 @cache

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 def capture_lines(captured: "SavedSnapshot", file: str) -> Iterator[Text]:
     yield line("wrote ", (file, "bold"), ": ", ", ".join(f"{n:,} {kind}" for kind, n in captured.counts.items()))
     yield line(f"  annotations kept: {some(captured.annotations, 20) or 'none'}")
+    if captured.fields:
+        yield line(f"  fields kept: {some(captured.fields, 20)}")
     if captured.unread:
         yield line("  not read: ", ", ".join(f"{kind} ({why})" for kind, why in sorted(captured.unread.items())))
     if captured.readable is not None:

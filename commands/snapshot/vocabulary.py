@@ -15,9 +15,11 @@ from ...core.diagnostics import Diagnostic, InputError
 from ...dsl.loader import heat_of
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import simplifier_of
+from ...dsl.terms.fields import FieldRead
 from ...dsl.terms.inputs import Input, inputs_in
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, const
+from .fields import secret_warnings
 
 # Those that loading reads, whatever the policy.
 NUMBER_ANNOTATIONS = {key for kind in KINDS for key in kind.numbers}
@@ -34,10 +36,11 @@ class Vocabulary:
 
     annotations: set[str] = field(default_factory=set)
     labels: set[str] = field(default_factory=set)
+    fields: dict[FieldRead, None] = field(default_factory=dict)  # what `field` reads
     texts: set[str] = field(default_factory=set)  # every text constant
     inputs: list[Input] = field(default_factory=list)
     reads_any_annotation: list[str] = field(default_factory=list)  # the policies whose keys cannot be told
-    depends_on_params: bool = False  # other values of the params may name other annotations
+    depends_on_params: bool = False  # other values of the params may name other annotations or fields
 
     @property
     def annotation_keys(self) -> re.Pattern[str]:
@@ -47,6 +50,8 @@ class Vocabulary:
         terms = {term for top in _tops(policy) for term in top.walk()}
         keys = _Keys(policy, terms)
         self.inputs += [each for each in inputs_in(_tops(policy) if policy.inputs else ()) if each not in self.inputs]
+        self.fields |= dict.fromkeys(policy.field_reads)
+        self.depends_on_params |= bool(self.fields) and any(term.op == Op.PARAM for term in policy.own_terms)
         for term in terms:
             if term.op == Op.CONST and isinstance(term.value, str):
                 self.texts.add(term.value)
@@ -72,7 +77,7 @@ class Vocabulary:
                 severity="warning",
             )
             for name in self.reads_any_annotation
-        ]
+        ] + secret_warnings(self.fields, fate, advice)
 
 
 def vocabulary_of(policies: Iterable[Policy]) -> Vocabulary:

@@ -12,6 +12,7 @@ from msgspec.structs import replace as replace_fields
 from ...cluster.data.bindings import Bindings
 from ...cluster.data.saved import restored, saved
 from ...cluster.model import Controller, Labels, Node, Pod, PodGroup, Snapshot, Standing, Table, Workload
+from ...cluster.originals import FORGOTTEN, Original, leaves_of
 from ...cluster.policies import load_shipped
 from ...cluster.wire import LAST_APPLIED, Summary
 from ...core.diagnostics import InputError
@@ -39,11 +40,12 @@ def vocabulary_over(grid: Grid, lineup: Lineup, is_replay: bool) -> Vocabulary:
 
 
 class Trimmer:
-    """Gives copies without other annotations, UIDs, error texts and warnings, which hold their whole files."""
+    """Gives copies without other annotations or fields, UIDs, error texts and warnings, which hold whole files."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._wanted, self._read_inputs = vocabulary.annotation_keys, vocabulary.inputs
         self._names_last_applied = re.escape(LAST_APPLIED) in vocabulary.annotations
+        self._leaves = leaves_of(vocabulary.fields)
         # A pod is known by its identity, so one that is met twice has one copy.
         self._pod, self._annotations = cache(self._trimmed_pod), cache(self._trimmed_annotations)
 
@@ -82,11 +84,15 @@ class Trimmer:
         return table
 
     def _node(self, node: Node) -> Node:
-        return replace_fields(node, annotations=self._annotations(node.annotations), addresses=(), uid="")
+        annotations, original = self._annotations(node.annotations), self._original(node)
+        return replace_fields(node, annotations=annotations, original=original, addresses=(), uid="")
 
     def _trimmed_pod(self, pod: Pod) -> Pod:
-        annotations = self._annotations(pod.annotations)
-        return replace_fields(pod, annotations=annotations, scheduler_reason=None, scheduler_message=None, uid="")
+        kept = {"annotations": self._annotations(pod.annotations), "original": self._original(pod)}
+        return replace_fields(pod, **kept, scheduler_reason=None, scheduler_message=None, uid="")
+
+    def _original(self, owner: Pod | Node) -> Original:
+        return owner.original.cut_to(type(owner).__name__, self._leaves) if self._leaves else FORGOTTEN
 
     def _trimmed_annotations(self, annotations: Labels) -> Labels:
         """The last applied manifest holds env values, so its text goes only to a policy that asks for it by name."""

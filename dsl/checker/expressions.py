@@ -10,6 +10,7 @@ from ..linker.document import parse_embedded
 from ..linker.modules import Definition, Module, Written
 from ..syntax.tree import Syntax
 from ..syntax.tree_cache import ShippedSource
+from ..terms.fields import FIELD, read_of
 from ..terms.literals import number_literal
 from ..terms.op import Op
 from ..terms.simplifier import Simplifier
@@ -31,6 +32,7 @@ from ..terms.types import (
 )
 from . import declared_types, units
 from .declared_types import check_fits
+from .fields import field_read
 from .functions import FUNCTIONS, as_list
 from .inputs import input_term
 from .operators import combine, derived_value
@@ -293,17 +295,36 @@ class Checker:
         return self.instance(definition, 0, (), span, module).type
 
     def _read_as(self, node: Syntax, scope: Scope) -> Term:
-        text, type = (
-            self.check(node.parts[0], scope),
-            self.field_type(Written(node.parts[1], scope.module, node.span)).type,
-        )
+        call = self._field_call(node.parts[0], scope)
+        text, *path = (self.check(part, scope) for part in (call.parts[1:] if call else node.parts[:1]))
+        type = self.field_type(Written(node.parts[1], scope.module, node.span)).type
+        type = Number("percent", whole=False) if type == PERCENT else type  # the text may be `12.5%`
+        if call:
+            return self._field_read(text, path[0], type, node.span)
         if text.type != INVALID and not common(text.type, TEXT):
             advice = "to drop a unit write `number(...)`; to drop a fraction, `trunc(...)`"
             raise fail("wrong-type", f"`as` reads text, but this is {describe(text.type)}", text.span, advice)
         if isinstance(type, Entity):
             raise fail("wrong-type", f"text cannot be read as {describe(type)}", node.parts[1].span)
-        type = Number("percent", whole=False) if type == PERCENT else type  # the text may be `12.5%`
         return Term(Op.READ_AS, type, node.span, (text,), type, optional=True)
+
+    def _field_call(self, node: Syntax, scope: Scope) -> Syntax | None:
+        """If it is a call of the built-in `field`."""
+        if node.kind == "group":
+            return self._field_call(node.parts[0], scope)
+        if node.kind != "call" or len(node.parts) != 3 or (node.parts[0].kind, node.parts[0].word) != ("name", FIELD):
+            return None
+        own = self.definition(node.parts[0], scope)
+        return None if own and own.versions[0].parameters else node
+
+    def _field_read(self, owner: Term, path: Term, type: Type, span: Span) -> Term:
+        if _any_invalid([owner, path]) or type == INVALID:
+            return invalid(span)
+        text = self.simplifier.simplify(path)
+        term = field_read(owner, path, text.value if text.op == Op.CONST else None, type, span)
+        if read := read_of(term):
+            self.warnings += self.environment.misreadings(read)
+        return term
 
     def loop(self, name: Syntax, source: Syntax, scope: Scope) -> tuple[Term, Term]:
         """The list that a `for` runs over, and its variable."""

@@ -31,6 +31,7 @@ from ..terms.types import (
     describe,
     record,
 )
+from . import fields
 from .shares import aligned, as_float, is_percent, is_share, on_scale_of
 from .units import require_number, unify
 
@@ -257,4 +258,5 @@ _declare(
     "an `Allocation`: what a search of at most that many steps finds for the pod's claims among the node's devices",
     _allocate,
 )
+_declare(fields.USAGE, fields.DOC, fields.untyped)
 _declare("desc(x)", "a sort key in reverse", _desc)

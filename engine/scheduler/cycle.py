@@ -23,6 +23,7 @@ from ..evaluator.program import Program
 from ..world.world import World
 from .causes import Causes
 from .failure_cache import Failed, FailureCache
+from .unsaved_fields import UnsavedFields
 
 MOST_PLANS = 512
 
@@ -49,7 +50,9 @@ class Scheduler:
 
     def __init__(self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True) -> None:
         self.policy, self.world, self.program = policy, world, Program(world, simplifier_of(policy))
-        setup = Setup(policy, self.program, cursor, use_filters).load("place")
+        self.unsaved = UnsavedFields(world.snapshot, list(world.incoming_rows)) if policy.field_reads else None
+        evaluable = self.unsaved.without_them(policy) if self.unsaved else policy
+        setup = Setup(evaluable, self.program, cursor, use_filters).load("place")
         placing = [each for each in setup.blocks if isinstance(each, PlaceBlocks)]
         self.blocks = sorted(placing, key=lambda each: list(STAGES).index(each.stage))
         self._finding, self._ranking, self._failing = (

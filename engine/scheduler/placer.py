@@ -59,6 +59,7 @@ class Placer:
         self.policies: dict[Policy, None] = {}  # all that have had a scheduler
         self._cautions: dict[Policy, Cautions] = {}
         self._faults: dict[Fault, Diagnostic] = {}  # of the schedulers that have been replaced
+        self._unsaved: dict[Diagnostic, None] = {}
         self._nodes, self._selected = self.world.nodes, dict[Policy, str]()
         self.world.journal.listeners.add(self)
 
@@ -67,6 +68,8 @@ class Placer:
         if policy not in self.schedulers:
             self.schedulers[policy] = Scheduler(policy, self.world, self._cursor, self.use_filters)
             self.policies[policy] = None
+            if unsaved := self.schedulers[policy].unsaved:
+                self._unsaved |= dict.fromkeys(unsaved.warnings())
             if (search := self.schedulers[policy].search) and policy in self._selected:
                 search.selected = self.world.node_rows.get(self._selected[policy])
         return self.schedulers[policy]
@@ -99,6 +102,8 @@ class Placer:
         decision = scheduler.decide(pod, hash((self.seed, self._turn)))
         if unsaved := self._needs.add_decision(scheduler.policy, pod, decision.preemption):
             decision.notes = [*decision.notes, *unsaved]
+        if scheduler.unsaved:
+            decision.notes = [*decision.notes, *scheduler.unsaved.notes]
         if decision.preemption and any(self.world.pods[row].pod_group for row in decision.preemption.victims):
             decision.notes = [*decision.notes, _GROUPED_VICTIM]
         return decision
@@ -119,7 +124,7 @@ class Placer:
                 pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), notes=list(scheduler.notes.general(variables))
             )
         decision.refuse(cause, cause, reason)
-        decision.notes = [*decision.notes, *unsaved]
+        decision.notes = [*decision.notes, *unsaved, *(scheduler.unsaved.notes if scheduler.unsaved else ())]
         return decision
 
     def commit(self, decision: Decision) -> None:
@@ -148,4 +153,4 @@ class Placer:
     def warnings(self) -> list[Diagnostic]:
         faults = [warning for scheduler in self.schedulers.values() for warning in scheduler.faults.values()]
         cautions = [warning for each in self._cautions.values() for warning in each.warnings]
-        return [*self._faults.values(), *faults, *cautions, *self._needs.warnings()]
+        return [*self._faults.values(), *faults, *cautions, *self._needs.warnings(), *self._unsaved]

@@ -23,6 +23,7 @@ from ...dsl.terms.types import Entity, Record
 from ..blocks.common.decision import Preemption
 from ..results import Note
 from ..world.world import World
+from .unsaved_fields import UnsavedFields
 
 _FACTS = {f"{entity}.{name}": fact for (entity, name), fact in FACTS.items()}
 # The kinds, beyond Node and Pod, from which a fact or a block's variable comes.
@@ -49,6 +50,7 @@ class Needs:
         self._lacking = snapshot.coverage.unsaved.union(self._unread)
         self._undumped = frozenset(kind.name for kind in LISTED.values() if _is_undumped(kind, snapshot.coverage))
         self._needed: set[str] = set()
+        self._fields = UnsavedFields(snapshot, pods)
         self._volcano = scheduler_names(snapshot.coverage)
         self._is_needed_here: dict[str, bool] = {}
         self._changed_world: World | None = None
@@ -68,10 +70,13 @@ class Needs:
         return [*undumped, *(Note("not_evaluated", unsaved_text(name)) for name in sorted(self._add(reads, [pod])))]
 
     def add_rules(self, policy: Policy, is_run: Callable[[Rule], bool]) -> "Needs":
-        return self._add_terms(policy, _terms(policy, filter(is_run, policy.rules)))
+        terms = _terms(policy, filter(is_run, policy.rules))
+        self._fields.add(policy, terms if policy.field_reads else ())
+        return self._add_terms(policy, terms)
 
     def add_expression(self, policy: Policy, term: Term) -> "Needs":
         self._needed |= self._undumped & _kinds_of_nodes([term])
+        self._fields.add(policy, [term])
         return self._add_terms(policy, [term])
 
     def _add_terms(self, policy: Policy, terms: Iterable[Term]) -> "Needs":
@@ -80,7 +85,7 @@ class Needs:
         return self
 
     def warnings(self) -> list[Diagnostic]:
-        return [self._warning(name) for name in sorted(self._needed)]
+        return [*map(self._warning, sorted(self._needed)), *self._fields.warnings()]
 
     def _warning(self, name: str) -> Diagnostic:
         if name in self._undumped:

@@ -10,9 +10,10 @@ import yaml
 from msgspec import inspect
 
 from schedpolicy.cluster import wire
+from schedpolicy.cluster.field_names import field_names
 from schedpolicy.cluster.kinds import registry
 from schedpolicy.cluster.sources.decoder import shape_of, shape_within
-from schedpolicy.cluster.sources.unknown_keys import field_names, proofread, type_of
+from schedpolicy.cluster.sources.unknown_keys import proofread, type_of
 from support.command import ROOT, document, run
 
 NODE = {"kind": "Node", "metadata": {"name": "a"}, "status": {"allocatable": {"cpu": 4, "memory": "8Gi", "pods": 9}}}

@@ -66,7 +66,7 @@ WRAPPINGS = {
 
 
 def facts(snapshot):
-    return [asdict(one) for one in (*snapshot.nodes, *snapshot.pods)], snapshot.warnings
+    return [asdict(one) | {"original": None} for one in (*snapshot.nodes, *snapshot.pods)], snapshot.warnings
 
 
 @pytest.mark.parametrize("wrapping", WRAPPINGS)

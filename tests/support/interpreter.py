@@ -4,6 +4,7 @@ It shares nothing with engine/, dsl/terms/operations.py or dsl/terms/simplifier.
 faults meet, the language does not say which is reported, so here all faults are the one value FAULT.
 """
 
+import json
 import math
 import operator
 from collections import Counter
@@ -21,8 +22,9 @@ from schedpolicy.core.selectors import matches
 from schedpolicy.core.versions import at_least
 from schedpolicy.dsl.terms.casts import read_as
 from schedpolicy.dsl.terms.display import show
+from schedpolicy.dsl.terms.fields import read_of
 from schedpolicy.dsl.terms.inputs import Input
-from schedpolicy.dsl.terms.types import Number
+from schedpolicy.dsl.terms.types import List, Number
 
 
 class _Fault:
@@ -243,10 +245,25 @@ def _each(term, variables):
     return FAULT if FAULT in results else None if None in results else tuple(results)
 
 
+def _field(whole, read):
+    """Of an object as a dump has it, for single values, and for lists of them under one `[*]`."""
+    found, is_spread = [whole], False
+    for step in read.path:
+        if step is None:
+            found, is_spread = [item for items in found for item in items], bool(found)
+        else:
+            found = [part[step] for part in found if step in (part if isinstance(part, dict) else range(len(part)))]
+    type = read.type.item if isinstance(read.type, List) else read.type
+    values = tuple(read_as(type, each if isinstance(each, str) else json.dumps(each)) for each in found)
+    return None if None in values or not (values or is_spread) else values if is_spread else values[0]
+
+
 def _strict(term, values, cluster):
     match term.op:
         case "field" if isinstance(term.value, Input):
             return cluster.snapshot.inputs.value(term.value)
+        case "field" if read := read_of(term):
+            return _field(json.loads(bytes(values[0].original.json)), read)
         case "field":
             fact = FACTS.get((term.args[0].type.name, term.value))
             return fact(cluster, *values) if fact else getattr(values[0], term.value)

@@ -1,6 +1,10 @@
 """Small, crowded clusters and pods to place on them, drawn from few values so that they often collide."""
 
+import json
+from random import Random
+
 from schedpolicy.cluster.model import Budget, Node, Pod, RequestParts, Snapshot
+from schedpolicy.cluster.originals import Original
 from schedpolicy.core.frozen import Frozen
 
 NOW = 1_800_000_000
@@ -99,7 +103,15 @@ def _node(rng, name, extreme):
         images=_pick(rng, 0.4, dict.fromkeys(IMAGES, (30 * MIB, 700 * MIB))),
         usage=usage,
         measured_at=NOW - rng.choice((0, 60, 600)) if usage else None,
+        original=_original(name, room),
     )
+
+
+def _original(*seed):
+    """It draws nothing from the cluster's own generator, so that a seed gives the same cluster without it."""
+    rng = Random(repr(seed))
+    racks = [rng.choice(({"size": 1}, {"size": "2"}, {"size": 7}, {"size": "x"}, {})) for _ in range(rng.randrange(4))]
+    return Original(json.dumps({"spec": {"racks": racks}} if rng.random() < 0.8 else {}).encode())
 
 
 def _pod(rng, name, fussiness, extreme):
@@ -145,6 +157,7 @@ def _pod(rng, name, fussiness, extreme):
         preemption_policy="Never" if rng.random() < 0.05 else "PreemptLowerPriority",
         requests=requests,
         request_parts=RequestParts((thousandths,), (False,)),
+        original=_original(name, requests),
         images=(rng.choice(IMAGES),),
         host_ports=_some(rng, 0.2, lambda: _pick(rng, 1, _PORTS)),
         tolerations=_some(rng, 0.4, lambda: _pick(rng, 1, _TOLERATIONS)),

@@ -65,6 +65,7 @@ BRANCHES = {
     + " | (<int> div <int>) | (<int> mod <int>) | round(<float>) | trunc(<float>) | ceil(<float>) | length(<text>)"
     " | random(<int>) | random(7, <text>) | (<text> as int) | <record>.a | <pod>.priority | <node>.pod_count"
     " | number(<amounts>[<resource>]) | number(<amounts>.cpu) | number(<pod>.usage[<resource>]) | count(<labels>)"
+    ' | (field(<node>, "spec.racks[1].size") as int) | (field(<pod>, "spec.racks[0].size") as int)'
     " | number(<node>.usage.memory) | weights[<text>] | heavier(<node>, <int>) | number(now - <pod>.bound_at)"
     " | number(cluster.images[<text>].size) | number(<node>.images[first(<pod>.images)])"
     " | {x: <int>, a: 2}[trim(<text>)] | " + _for_kinds("count(<Xs>)", *ITEMS),
@@ -94,7 +95,8 @@ BRANCHES = {
     "amounts": "<node>.allocatable | <node>.requested | <node>.padded_requested | <pod>.requests",
     "selector": "<pod>.node_selector | first(<pod>.anti_affinity).selector | last(<pod>.required_node_terms).labels"
     ' | [{key: <key>, operator: "In", values: <texts>}] | [{key: <key>, operator: "Gt", values: ["2"]}]',
-    "ints": "indices(<texts>) | sorted(<ints>) | (<text> as list[int])",
+    "ints": "indices(<texts>) | sorted(<ints>) | (<text> as list[int])"
+    ' | (field(<node>, "spec.racks[*].size") as list[int]) | (field(<pod>, "spec.racks[*].size") as list[int])',
     "floats": "(<ints> + <floats>) | (if <bool> then <ints> else <floats>)",
     "texts": "split(<text>, <text>) | " * 4 + "sorted(<texts>) | <pod>.images",
     "nodes": "domain(<node>, <key>) | domain(<node>, <key>) | domain(<node>, <text>)",
