@@ -42,7 +42,7 @@ def answer(*arguments):
         ("v1.36.2", "-p kube.per_pod", ("lopsided", "1.36.2", "kubelet")),
         ("v1.36.2", "--set version=v1.34.1-gke.100", ("even", "1.34.1", "set")),
         ("v1.36.2", "--set version=1.34", ("even", "1.34", "set")),
-        ("v1.36.2", "-p koord.load_aware", ("even", "1.34", "scheduler")),
+        ("v1.36.2", "-p koord.load_aware", ("even", "1.35", "scheduler")),
         ("fake", "", ("even", "1.34", "default")),
         ("fake", "--set version=1.40", ("lopsided", "1.40", "set")),
     ],
