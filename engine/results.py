@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from ..dsl.terms.types import Unit
+
 Number = int | float
 
 
@@ -22,7 +24,7 @@ class Reading(Struct, frozen=True):
     """What a measure came to."""
 
     value: Number | None  # None if it is missing, or has failed
-    unit: str = "plain"
+    unit: Unit = "plain"
     failed: bool = False
 
 

@@ -1,8 +1,6 @@
 """Compares what a case expects with what the engine answered."""
 
-import math
 from collections.abc import Collection, Iterator
-from decimal import Decimal
 
 from ...cluster.store import DEFAULT_NAMESPACE
 from ...core.diagnostics import InputError, Source, fail, quoted
@@ -20,6 +18,7 @@ from ...inputs.data_files import unknown
 from ..capacity.results import Capacities
 from .cases import Case
 from .results import Mismatch
+from .values import is_near
 
 CAPACITY_KEYS = ("capacity", "evictions")
 _BY_NODE = ("rejected", "reasons", "scores", "tiers")
@@ -30,14 +29,15 @@ def refuse_empty(place: Cursor) -> None:
     """An empty map or text holds whatever the policy does."""
     if place.raw in ({}, ""):
         raise fail("asserts-nothing", "this asserts nothing", place.key_span, "say what must hold, or remove it")
-    for part in place.parts() if isinstance(place.raw, dict | list) else ():
+    is_of_values = place.path[-1] == "values" and place.path[-2] != "pods"  # which may be empty themselves
+    for part in place.parts() if isinstance(place.raw, dict | list) and not is_of_values else ():
         refuse_empty(part)
 
 
 def expected_of_pods(case: Case) -> list[tuple[str, Cursor]]:
     """Each expectation that is about a decision, with its pod."""
     expect, keys = case.place["expect"], [pod.key for pod in case.pods]
-    bare = [part for part in expect.parts() if part.name not in ("pods", *CAPACITY_KEYS)]
+    bare = [part for part in expect.parts() if part.name not in ("pods", "values", "measures", *CAPACITY_KEYS)]
     if bare and len(keys) != 1:
         advice = "name the pod: `pods: {NAME: {...}}`" if keys else "add a `pod` to the case"
         raise fail(
@@ -101,7 +101,7 @@ def _of_node(key: str, wanted: Cursor, node: NodeResult, policy: Policy) -> Diff
         return _words(wanted.raw and _rule("tier", wanted.raw, policy, wanted), node.tier)
     if key == "scores":
         actual = node.scores.get(_rule("score", wanted.name, policy, wanted))
-        if _is_near(wanted, wanted.raw, actual):
+        if is_near(wanted, wanted.raw, actual):
             return None
         absent = f"none, since the node is {'not scored' if node.status == 'feasible' else node.status}"
         shown = absent if node.total is None else "none" if actual is None else show_number(actual, 9)
@@ -127,18 +127,10 @@ def _amounts(wanted: Cursor, actual: float | None, unit: str, policy: Policy) ->
         is_amount = isinstance(term.type, Number) and unit in (term.type.unit, "amount", "plain")
         if not (is_amount and folded.op == Op.CONST and isinstance(expected := folded.value, int | float)):
             raise wrong
-    if _is_near(wanted, expected, actual):
+    if is_near(wanted, expected, actual):
         return None
     shown = ["none" if value is None else show_in(value, unit) for value in (expected, actual)]
     return (shown[0], shown[1]) if shown[0] != shown[1] else (str(expected), str(actual))
-
-
-def _is_near(wanted: Cursor, expected: float | None, actual: float | None) -> bool:
-    """A number with decimals holds to as many as it shows."""
-    if expected is None or actual is None or (isinstance(expected, int) and isinstance(actual, int)):
-        return expected == actual
-    decimals = max(-int(Decimal(wanted.written).as_tuple().exponent), 0) if isinstance(wanted.raw, float) else 0
-    return math.isclose(expected, actual, rel_tol=1e-12, abs_tol=0.5 * 10**-decimals if decimals else 1e-9)
 
 
 def _words(expected: str | None, actual: str | None) -> Difference:

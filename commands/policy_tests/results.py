@@ -13,7 +13,7 @@ class Mismatch(Struct, frozen=True):
     expected: str
     actual: str
     span: Span
-    pod: str | None  # None where it is about capacity or evictions
+    pod: str | None  # None where it is not about a decision
     node: str | None
 
     @property

@@ -1,12 +1,13 @@
 """Runs the cases of test files."""
 
 import gc
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from ...cluster.model import Pod
 from ...core.diagnostics import Diagnostic, InputError, Label, fail
 from ...core.documents.cursor import Cursor
+from ...core.frozen import EMPTY
 from ...core.memory import collector_paused
 from ...dsl.policy import Policy
 from ...engine.blocks.common.decision import Decision
@@ -16,6 +17,7 @@ from ...engine.results import Explanation
 from ...engine.scheduler.cautions import OVERFILLED
 from ...engine.scheduler.cycle import Scheduler
 from ...engine.scheduler.explainer import in_brief, in_full
+from ...engine.scheduler.measurer import Measurer
 from ...engine.scheduler.node_cycle import CapacityRules
 from ...engine.scheduler.placer import Placer
 from ...engine.scheduler.turns import in_turn
@@ -23,7 +25,8 @@ from ...engine.world.world import World
 from ..capacity.run import capacities
 from .cases import Case, Loader, find_files, read_cases
 from .expectations import CAPACITY_KEYS, capacity_mismatches, decision_mismatches, expected_of_pods, refuse_empty
-from .results import CaseResult, Coverage, Run
+from .results import CaseResult, Coverage, Mismatch, Run
+from .values import measure_mismatches, value_mismatches
 
 
 @collector_paused()
@@ -72,23 +75,51 @@ def _run(case: Case, ledger: Ledger | None, warnings: list[Diagnostic]) -> CaseR
     result, expected = CaseResult(name.raw, name.span, []), expected_of_pods(case)
     warnings += [*case.profiles.warnings, *case.profiles.mismatches(case.pods), *case.snapshot.warnings]
     warnings += case.snapshot.inputs.warnings(case.profiles.policies)
-    if expected:
-        placing = _Placing(case, {pod for pod, _ in expected}, ledger)
-        decisions, policies = placing.decisions(), {pod.key: case.profiles.route(pod) for pod in case.pods}
-        for pod, wanted in expected:
-            result.mismatches += decision_mismatches(case, wanted, decisions[pod], policies[pod])
-        # A case may try one filter alone, so an overfilled node is meant if the case expects it.
-        warnings += [each for each in placing.placer.warnings() if result.mismatches or each.code != OVERFILLED]
-        if first := next(iter(result.mismatches), None):
-            result.explanations.append(decisions[first.pod or ""])
-            if first.node:
-                result.explanations.append(_Placing(case, [first.pod], None, first.node).decisions()[first.pod or ""])
+    if values := expect.get("values"):
+        pod = case.pods[0] if len(case.pods) == 1 else None
+        policy, world = (
+            case.profiles.route(pod) if pod else case.profiles.policies[0],
+            World(case.snapshot, case.pods, case.now),
+        )
+        result.mismatches += value_mismatches(values, policy, world, pod, ledger)
+    if expected or "measures" in expect:
+        _run_placing(case, expected, result, ledger, warnings)
     if asked := next(filter(None, map(expect.get, CAPACITY_KEYS)), None):
         if not (publisher := case.profiles.publisher):
             message = "the policy has no `capacity` or `evict` block"
             raise fail("unknown-name", message, asked.key_span, f"remove `{asked.name}`")
         _run_capacity(case, publisher, result, ledger, warnings)
     return result
+
+
+def _run_placing(
+    case: Case,
+    expected: list[tuple[str, Cursor]],
+    result: CaseResult,
+    ledger: Ledger | None,
+    warnings: list[Diagnostic],
+) -> None:
+    values = {pod: wanted for pod, wanted in expected if wanted.name == "values"}
+    placing = _Placing(case, {pod for pod, _ in expected}, ledger, values=values)
+    decisions, policies = placing.decisions(), {pod.key: case.profiles.route(pod) for pod in case.pods}
+    found: list[Mismatch] = []
+    for pod, wanted in expected:
+        if wanted.name != "values":
+            found += decision_mismatches(case, wanted, decisions[pod], policies[pod])
+    # A case may try one filter alone, so an overfilled node is meant if the case expects it.
+    warnings += [each for each in placing.placer.warnings() if found or each.code != OVERFILLED]
+    if first := next(iter(found), None):
+        result.explanations.append(decisions[first.pod or ""])
+        if first.node:
+            result.explanations.append(_Placing(case, [first.pod], None, first.node).decisions()[first.pod or ""])
+    result.mismatches += [*found, *(each for pod in values for each in placing.mismatches[pod])]
+    if measures := case.place["expect"].get("measures"):
+        measurer = Measurer(placing.placer.world, case.profiles.policies)
+        if ledger:
+            for blocks in measurer.blocks:
+                coverer_for(blocks.setup.policy, blocks.program, ledger)
+        result.mismatches += measure_mismatches(measures, measurer.read(), case.profiles.policies[0])
+        warnings += measurer.warnings()
 
 
 def _run_capacity(
@@ -110,15 +141,22 @@ class _Placing:
     """Places a case's pods as `simulate` does. Those that are `detailed` are explained, with `node`'s arithmetic."""
 
     def __init__(
-        self, case: Case, detailed: Collection[str | None], ledger: Ledger | None, node: str | None = None
+        self,
+        case: Case,
+        detailed: Collection[str | None],
+        ledger: Ledger | None,
+        node: str | None = None,
+        values: Mapping[str, Cursor] = EMPTY,
     ) -> None:
+        """`values` are what the case expects at the turns of some pods."""
+        self._values, self._ledger, self.mismatches = values, ledger, dict[str, list[Mismatch]]()
         self.placer = Placer(case.snapshot, case.pods, case.profiles.route, case.now)
         self._pods, self._detailed, self._row = case.pods, detailed, self.placer.world.row_named(node)
         schedulers = dict.fromkeys(map(self.placer.scheduler, case.pods))
         self._coverers = {each: coverer_for(each.policy, each.program, ledger) for each in schedulers} if ledger else {}
 
     def decisions(self) -> dict[str, Explanation]:
-        return {each.pod: each for each in in_turn(self.placer, self._pods, self)}
+        return {each.pod: each for each in in_turn(self.placer, self._pods, self)} if self._pods else {}
 
     def is_detailed(self, pod: Pod, failed: bool) -> bool:
         return pod.key in self._detailed
@@ -126,6 +164,9 @@ class _Placing:
     def record(self, scheduler: Scheduler, decision: Decision) -> Explanation:
         if coverer := self._coverers.get(scheduler):
             scheduler.cover(decision, coverer)
+        if wanted := self._values.get(decision.pod.key):
+            found = value_mismatches(wanted, scheduler.policy, scheduler.world, decision.pod, self._ledger)
+            self.mismatches[decision.pod.key] = list(found)
         if decision.pod.key in self._detailed:
             return in_full(scheduler, decision, self._row)
         return in_brief(scheduler, decision)

@@ -2,7 +2,7 @@
 
 from ...core.diagnostics import Diagnostic
 from ...dsl.terms.term import Fault
-from ...dsl.terms.types import Number
+from ...dsl.terms.types import Number, Unit
 from ..explanation.inspector import Inspector
 from ..results import Reading
 from .common.protocol import Blocks
@@ -13,7 +13,7 @@ class MeasureBlocks(Blocks[dict[str, Reading], None]):
         at = Inspector(self.program, self.world.variables())
         for rule in self.rules:
             value, type = at.value(term := rule.terms["value"]), at.type_of(term)
-            unit = type.unit if isinstance(type, Number) else "plain"
+            unit: Unit = type.unit if isinstance(type, Number) else "plain"
             if isinstance(value, Fault):
                 message, advice = f"{value.message} in measure `{rule.name}`", "it has no value; guard it with `if`"
                 self.setup.faults.setdefault(value, Diagnostic("arithmetic", message, value.span, advice, "warning"))
