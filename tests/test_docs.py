@@ -158,9 +158,14 @@ def test_the_reference_has_every_code():
     assert [code for code in listed if f'"{code}"' not in text] == []
 
 
-def test_the_python_example(scratch):
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_the_python_examples(count, scratch):
+    """Each goes on from those before it."""
     page = (ROOT / "docs" / "reference" / "commands.md").read_text(encoding="utf-8")
-    (code,) = re.findall(r"```python\n(.*?)```", page, re.S)
+    blocks = re.findall(r"```python\n(.*?)```", page, re.S)
+    assert len(blocks) == 3
+    if "to_frame" in (code := "".join(blocks[:count])):
+        pytest.importorskip("pandas")
     exec(code, {})
 
 
