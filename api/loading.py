@@ -1,17 +1,20 @@
 """Policies and snapshots, and the options that every call shares."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from os import PathLike
 from typing import Any
 
 from ..cluster import loader
 from ..cluster.model import Snapshot
+from ..cluster.originals import Original, Shelved
 from ..console.option_groups import manifest_options
 from ..core.boundary import bounded
-from ..core.diagnostics import InputError, fail
+from ..core.diagnostics import InputError, fail, quoted
 from ..core.files import Inline
 from ..core.memory import deep_stack
 from ..inputs.data.binding import with_inputs
@@ -19,6 +22,8 @@ from ..inputs.profiles import Profiles, load_profiles
 from ..inputs.request import Options
 from . import arguments
 from .arguments import Document, Documents
+
+MOST_JSON_KEPT = 16 * 2**20  # for `field`; a larger dump is read again if a policy calls that
 
 PolicyLike = Profiles | Document
 SnapshotLike = Snapshot | Documents
@@ -51,7 +56,27 @@ def load_snapshot(*paths: Documents) -> Snapshot:
     """What `-c` takes, or Kubernetes objects as text or dicts. Runs do not change it, so it can be used again."""
     names = ["snapshot"] if len(paths) == 1 else [f"snapshot {number}" for number in range(1, len(paths) + 1)]
     with call(*(files := [file for pair in zip(names, paths, strict=True) for file in arguments.files(*pair)])):
-        return loader.load_snapshot(files)
+        marks, snapshot = _marks(files), loader.load_snapshot(files)
+    if marks and sum(len(one.original.json) for one in snapshot.nodes_and_pods()) > MOST_JSON_KEPT:
+        shelf = cache(partial(_read_again, list(map(os.path.abspath, files)), marks))
+        for place, one in enumerate(snapshot.nodes_and_pods()):
+            if not one.original.saved:
+                one.original = Shelved(b"", shelf=shelf, place=place)
+    return snapshot
+
+
+def _marks(files: Sequence[str]) -> list[tuple[int, int]]:
+    """The size and time of each. Empty unless all are plain files, which can be read again."""
+    is_plain = all(not isinstance(file, Inline) and os.path.isfile(file) for file in files)
+    return [(each.st_size, each.st_mtime_ns) for each in map(os.stat, files)] if is_plain else []
+
+
+def _read_again(files: Sequence[str], marks: list[tuple[int, int]]) -> list[Original]:
+    if _marks(files) != marks:
+        message = f"`field` has to read {quoted(files)} again, which has changed or gone since the snapshot was loaded"
+        raise fail("unreadable", message, help="load the snapshot again")
+    with call(*files):
+        return [one.original for one in loader.load_snapshot(files).nodes_and_pods()]
 
 
 def policy_of(name: str, policy: object) -> Profiles:

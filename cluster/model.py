@@ -404,10 +404,12 @@ class Snapshot:
     def __repr__(self) -> str:
         return f"<Snapshot: {len(self.nodes)} nodes, {len(self.pods)} pods>"
 
+    def nodes_and_pods(self) -> Iterable[Pod | Node]:
+        return chain(self.nodes, self.pods, self.finished)
+
     def forget_originals(self) -> None:
         """Lets the dumps go, for a run in which nothing calls `field`. It changes the pods and nodes themselves."""
-        owners: Iterable[Pod | Node] = chain(self.nodes, self.pods, self.finished)
-        for owner in owners:
+        for owner in self.nodes_and_pods():
             owner.original = FORGOTTEN
 
     def table(self, kind: str) -> Table[Any]:

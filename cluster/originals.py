@@ -1,10 +1,11 @@
 """The JSON from which a pod or a node was read, which is where `field` looks."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from ..dsl.terms.fields import EVERY, FieldRead, Path, Step, value_at
 from ..dsl.terms.term import Fault
@@ -60,7 +61,7 @@ class Original(msgspec.Struct, frozen=True, eq=False, gc=False):
         return Original, (bytes(self.json), self.within, self.saved, self.is_new)
 
     def renewed(self) -> "Original":
-        return self if self.json == b"{}" else Original(self.json, self.within, self.saved, True)
+        return self if self.json == b"{}" else replace(self, is_new=True)
 
     def value(self, read: FieldRead) -> Any:
         if lacks(self.saved, read):
@@ -95,6 +96,16 @@ class Original(msgspec.Struct, frozen=True, eq=False, gc=False):
         except _UNREADABLE:
             return b"null", ()
         return part, rest
+
+
+class Shelved(Original, frozen=True, eq=False, gc=False, kw_only=True):
+    """One whose JSON is left in its file until it is needed."""
+
+    shelf: Callable[[], Sequence[Original]]
+    place: int
+
+    def _narrowed(self, path: Path) -> tuple[msgspec.Raw | bytes, Path]:
+        return self.shelf()[self.place]._narrowed(path)
 
 
 BLANK, FORGOTTEN = Original(), Original(saved=Saved())

@@ -123,7 +123,7 @@ def gather(
     snapshot = snapshot_for(options)
     profiles = named(snapshot.coverage.version)
     if not reads_more:
-        forget_unless_read(snapshot, profiles)
+        forget_unless_read(snapshot, options, profiles)
     manifests, is_sample = manifests_for(options, arguments), not options.has_cluster
     inputs = assemble(
         snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, is_sample, manifests
@@ -134,9 +134,9 @@ def gather(
     return inputs
 
 
-def forget_unless_read(snapshot: Snapshot, *profiles: Profiles | None) -> None:
-    """Only `field` needs the dumps once they are read."""
-    if not any(policy.field_reads for each in profiles if each for policy in each.policies):
+def forget_unless_read(snapshot: Snapshot, options: Options, *profiles: Profiles | None) -> None:
+    """Only `field` needs the dumps once they are read. A snapshot that Python has given may meet other policies."""
+    if not options.snapshot and not any(policy.field_reads for each in profiles if each for policy in each.policies):
         snapshot.forget_originals()
 
 

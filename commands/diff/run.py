@@ -70,7 +70,7 @@ def gather_both(
 
     inputs = gather(for_scenario(options, scenario), arguments, scenario.takes_pending, changed, reads_more=True)
     old = before(inputs.profiles.cluster)
-    forget_unless_read(inputs.snapshot, old, inputs.profiles)
+    forget_unless_read(inputs.snapshot, options, old, inputs.profiles)
     if len(old.by_scheduler) > 1 or profile in old.by_scheduler:
         old = narrowed(old, name, profile)
     served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]

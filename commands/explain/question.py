@@ -218,7 +218,7 @@ def question_of(options: Options, arguments: Sequence[str], selector: str | None
         _refuse_without_cluster(arguments)
     snapshot = snapshot_for(options)
     profiles = named(snapshot.coverage.version)
-    forget_unless_read(snapshot, profiles)
+    forget_unless_read(snapshot, options, profiles)
     manifests = manifests_for(options, arguments or ([selector] if selector and not is_everywhere else []))
     preferred = manifests.context_namespace if options.is_live else None
     scope = Scope(selector=selector) if is_everywhere else Scope(manifests.namespace, preferred, selector)

@@ -69,7 +69,7 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
     options = with_project(options, paths)
     named, snapshot = named_profiles(options), snapshot_for(options)
     profiles = named(cluster := snapshot.coverage.version)
-    forget_unless_read(snapshot, profiles)
+    forget_unless_read(snapshot, options, profiles)
     snapshot = at_version(snapshot, profiles.version if profiles else asked_version(options.settings, cluster))
     timeline = load_timeline(paths, snapshot)
     if not profiles:

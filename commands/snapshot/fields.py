@@ -6,7 +6,7 @@ from typing import Any
 from ...cluster import wire
 from ...cluster.kinds.kind import Json
 from ...cluster.kinds.registry import BY_STRUCT
-from ...cluster.model import Node, Pod, Snapshot
+from ...cluster.model import Snapshot
 from ...cluster.originals import SAVED_KEY, Saved, lacks, leaves_of, overlaps
 from ...cluster.store import DEFAULT_NAMESPACE
 from ...core.diagnostics import Diagnostic, some_quoted
@@ -46,7 +46,7 @@ def secret_warnings(reads: Iterable[FieldRead], fate: str, advice: str) -> list[
 
 class Fields:
     def __init__(self, snapshot: Snapshot, reads: Collection[FieldRead]) -> None:
-        owners: list[Pod | Node] = [*snapshot.nodes, *snapshot.pods, *snapshot.finished] if reads else []
+        owners = list(snapshot.nodes_and_pods()) if reads else []
         self._originals = {(getattr(one, "namespace", ""), one.name): one.original for one in owners}
         earlier = {(type(one).__name__, one.original.saved) for one in owners}
         self._lost = [read for read in reads if any(kind == read.entity and lacks(was, read) for kind, was in earlier)]

@@ -58,7 +58,7 @@ class Obstacles:
             for rule, other in pairs
             if not (other and other.block.module.shipped) and not _is_idle(self.policy, rule)
             if rule.changed_at or not rule.is_standard
-            if rule.kind != "note" or all(comparison.changed_keys(rule, note) for note in own_notes)
+            if rule.kind != "note" or not any(_is_same_note(comparison, rule, note) for note in own_notes)
         ]
         self._report_lacking(lacking)
         extra = [rule for rule in others.values() if rule.kind != "note" and not rule.is_standard]
@@ -175,3 +175,9 @@ def _is_idle(policy: Policy, rule: Rule) -> bool:
         return True
     when = simplifier_of(policy).simplify(rule.terms["when"]) if "when" in rule.terms else None
     return rule.block.module.shipped and when is not None and when.op == Op.CONST and when.value is False
+
+
+def _is_same_note(comparison: Comparison, ours: Rule, theirs: Rule) -> bool:
+    """What a config has that is not modelled is known by its name, however its note is worded."""
+    is_namesake = ours.name == theirs.name and ours.words.get("level") == "not_evaluated"
+    return comparison.changed_keys(ours, theirs) in ([], ["text"] * is_namesake)

@@ -34,6 +34,11 @@ def _blocks(name: str, *points: str) -> dict[str, tuple[str, ...]]:
     return {point: (f"{point} {name}",) if point in ("filter", "score") else () for point in points}
 
 
+def _shipped_apart(what: str, policy: str) -> Plugin:
+    """Its data, or its own settings, are not in the config."""
+    return Plugin(unmodelled=f"{what}; the shipped policy {policy} models it")
+
+
 _FILTERS = ("preFilter", "filter")
 _SCORES = ("preScore", "score")
 _PRE_FILTER = {"filter": "preFilter"}
@@ -135,7 +140,10 @@ PLUGINS = DEFAULT_PLUGINS | {
     "CapacityScheduling": Plugin(unmodelled="elastic quotas"),
     "Coscheduling": Plugin(unmodelled="gang scheduling"),
     "CrossNodePreemption": Plugin(unmodelled="preemption across nodes"),
-    "LoadVariationRiskBalancing": Plugin(unmodelled="scoring by the mean and spread of load"),
+    "Dynamic": _shipped_apart("filtering and scoring by Crane's readings", "crane.dynamic"),
+    "LoadVariationRiskBalancing": _shipped_apart(
+        "scoring by the mean and spread of load", "trimaran.load_variation_risk_balancing"
+    ),
     "LowRiskOverCommitment": Plugin(unmodelled="scoring by the risk of overcommitment"),
     "NetworkOverhead": Plugin(unmodelled="placement by network cost"),
     "NodeResourceTopologyMatch": Plugin(unmodelled="NUMA alignment"),
@@ -147,7 +155,7 @@ PLUGINS = DEFAULT_PLUGINS | {
     "PreemptionToleration": Plugin(unmodelled="exemptions from preemption"),
     "QOSSort": Plugin(unmodelled="queue order by QoS class"),
     "SySched": Plugin(unmodelled="scoring by system call exposure"),
-    "TargetLoadPacking": Plugin(unmodelled="packing up to a target load"),
+    "TargetLoadPacking": _shipped_apart("packing up to a target load", "trimaran.target_load_packing"),
     "TopologicalSort": Plugin(unmodelled="queue order by service dependencies"),
 }
 

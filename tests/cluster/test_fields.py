@@ -149,14 +149,33 @@ def test_copies_have_the_fields_of_their_originals(text, arguments, nodes):
         assert next(each["node"] for each in placed if each["pod"] == "default/old")
 
 
-def test_a_snapshot_of_the_api_is_loaded_before_its_policy():
+@pytest.mark.parametrize("most_kept", [0, 2**20])
+def test_a_snapshot_of_the_api_is_loaded_before_its_policy(monkeypatch, most_kept):
+    monkeypatch.setattr("schedpolicy.api.loading.MOST_JSON_KEPT", most_kept)
     snapshot = schedpolicy.load_snapshot("c.yaml")
     schedpolicy.simulate([], snapshot)
     assert schedpolicy.simulate([], snapshot, schedpolicy.load_policy(policy(SOUND)))["placements"][0]["node"] == "b"
     assert b"hunter2" not in pickle.dumps(snapshot)
 
 
-def test_a_test_case_and_a_timeline_have_fields():
+def test_a_large_dump_is_read_again_only_if_it_is_unchanged(monkeypatch):
+    monkeypatch.setattr("schedpolicy.api.loading.MOST_JSON_KEPT", 0)
+    snapshot = schedpolicy.load_snapshot("c.yaml")
+    written("c.yaml", ITEMS[0])
+    assert schedpolicy.simulate([], snapshot)["placements"][0]["node"]
+    with pytest.raises(InputError, match="has changed or gone"):
+        schedpolicy.simulate([], snapshot, policy(SOUND))
+
+
+def test_a_timeline_has_fields():
+    text = 'filter Web { require: (field(pod, "spec.serviceAccountName") as text) == "web", if_missing: "fail" }'
+    pods = {name: {"at": "0s", "spec": {"serviceAccountName": name}} for name in ("web", "other")}
+    timeline = written("t.yaml", {"until": "1min", "pods": pods})
+    summary = document("replay", timeline, "-c", "c.json", "-p", policy(SOUND + text))["summary"]
+    assert (summary["placed"], summary["pending"]) == (2, 1)
+
+
+def test_a_test_case_has_fields():
     text = 'filter Web { require: (field(pod, "spec.serviceAccountName") as text) == "web", if_missing: "fail" }'
     case = {"name": "n", "cluster": ITEMS[:2], "pod": {"spec": {"serviceAccountName": "web"}}, "expect": {"node": "b"}}
     assert run("test", written("p.test.yaml", {"policy": policy(SOUND + text), "cases": [case]})).status == 0
@@ -246,7 +265,7 @@ def test_a_sweep_sends_only_the_paths_of_its_grid():
         "sweep", "-c", "c.json", "-p", policy(text), "--vary", "path=spec.share,spec.providerID", "--jobs", "1"
     )
     assert [each["summary"]["unplaced"] for each in answer["runs"]] == [1, 0]
-    sent = pickle.dumps(prepare(Options(["c.json"], policy(ON_AWS)), [], Scenario(), [], Grid({}, [0]))[1])
+    sent = pickle.dumps(prepare(Options(["c.json"], policy(ON_AWS)), [], Scenario(), [], Grid({}, [0]), False, {})[1])
     assert [text in sent for text in (b"aws://two", b"hunter2", b"KernelDeadlock")] == [True, False, False]
 
 

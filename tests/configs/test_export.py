@@ -168,3 +168,12 @@ def test_unusable_input(arguments, words):
     result = run(*arguments.split(), stdin="kind: Pod\n")
     assert (result.status, result.out) == (2, "")
     assert words in result.err
+
+
+def test_a_note_in_other_words_still_stands_for_its_plugin(tmp_path):
+    head = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
+    (config := tmp_path / "c.yaml").write_text(head + "profiles: [{plugins: {score: {enabled: [{name: Dynamic}]}}}]\n")
+    note = 'note Dynamic { text: "the plugin Dynamic (not a known plugin)", level: "not_evaluated" }'
+    (policy := tmp_path / "p.policy").write_text(f"policy default-scheduler\nextends kube.default\n{note}\n")
+    result = run("export", policy, "--to", "kube", "--merge", config)
+    assert (result.status, result.out) == (0, config.read_text())

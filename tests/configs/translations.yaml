@@ -346,3 +346,14 @@
     extends kube.default
 
     param scheduler_name: text = "held"
+- name: a plugin whose data is not in the config points to its shipped policy
+  profile: |
+    plugins: {score: {enabled: [{name: Dynamic, weight: 3}]}}
+  text: |
+    policy default-scheduler
+    extends kube.default
+
+    note Dynamic {
+      text: "the plugin Dynamic (filtering and scoring by Crane's readings; the shipped policy crane.dynamic models it)"
+      level: "not_evaluated"
+    }
