@@ -172,7 +172,7 @@ def test_a_timeline_has_fields():
     pods = {name: {"at": "0s", "spec": {"serviceAccountName": name}} for name in ("web", "other")}
     timeline = written("t.yaml", {"until": "1min", "pods": pods})
     summary = document("replay", timeline, "-c", "c.json", "-p", policy(SOUND + text))["summary"]
-    assert (summary["placed"], summary["pending"]) == (2, 1)
+    assert (summary["placed"], summary["unplaced"]) == (2, 1)
 
 
 def test_a_test_case_has_fields():
