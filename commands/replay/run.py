@@ -11,6 +11,8 @@ from ...cluster.policies import load_shipped
 from ...cluster.sources.files import open_dumps
 from ...cluster.sources.prometheus import is_result
 from ...cluster.store import Dump
+from ...cluster.workloads.manifests import AS_WRITTEN
+from ...cluster.workloads.table import WorkloadTable
 from ...core.diagnostics import Source, fail
 from ...core.files import read_source
 from ...core.memory import collector_paused
@@ -43,7 +45,7 @@ from .timeline.values import Roll
 from .timeline.yaml_form import read_document
 
 
-def load_timeline(paths: Sequence[str | Path], snapshot: Snapshot) -> Timeline:
+def load_timeline(paths: Sequence[str | Path], snapshot: Snapshot, table: WorkloadTable = AS_WRITTEN.table) -> Timeline:
     """Each path is YAML, CSV, or a Prometheus result with what it holds. Together they make one timeline."""
     timeline = Timeline(replace(snapshot, pods=[], warnings=[]))
     roll = Roll(timeline, snapshot.pods, {node.name for node in snapshot.nodes})
@@ -54,8 +56,10 @@ def load_timeline(paths: Sequence[str | Path], snapshot: Snapshot) -> Timeline:
             dumps = list(open_dumps([path])) if suffix == ".json" or "=" in Path(path).name else []
             if any(map(is_result, dumps)):
                 recorded += dumps
+            elif suffix in (".csv", ".tsv"):
+                read_table(read_source(path), roll)
             else:
-                (read_table if suffix in (".csv", ".tsv") else read_document)(read_source(path), roll)
+                read_document(read_source(path), roll, table)
     read_recordings(recorded, snapshot, timeline)
     if not (timeline.lives or timeline.node_usage or timeline.input_changes or timeline.until):
         raise fail("missing-key", "nothing happens in this timeline", help="give it pods, usage or `until`")
@@ -71,7 +75,7 @@ def gather_timeline(options: Options, paths: Sequence[str]) -> tuple[Inputs, Tim
     profiles = named(cluster := snapshot.coverage.version)
     forget_unless_read(snapshot, options, profiles)
     snapshot = at_version(snapshot, profiles.version if profiles else asked_version(options.settings, cluster))
-    timeline = load_timeline(paths, snapshot)
+    timeline = load_timeline(paths, snapshot, options.manifests.table)
     if not profiles:
         give_gke_scheduler(timeline.pods, snapshot)
     profiles = profiles or default_profiles([*pending_pods(snapshot), *timeline.pods], options.settings, snapshot)

@@ -16,14 +16,13 @@ from ....core.documents.cursor import Cursor
 from ....inputs.data.binding import written
 from ....inputs.data_files import file_named, open_checked, unknown
 from ....inputs.notation import incoming_drafts, objects_of
-from ....inputs.project import find_project
 from .model import Curve, Life, Timeline, Usage
 from .values import TIMES, Roll, Where, pod_key, seconds, used
 
 _NOTATION = ("requests", "limits", "labels", "annotations", "priority", "gang", "spec")
 
 
-def read_document(source: Source, roll: Roll) -> None:
+def read_document(source: Source, roll: Roll, table: WorkloadTable) -> None:
     file, timeline = open_checked(source, "timeline", "`pods`"), roll.timeline
     reports = {f"report_{part.name}": part for part in file["reports"].parts()}
     for name, place in {"until": file.get("until"), "grace": file.get("grace"), **reports}.items():
@@ -38,7 +37,6 @@ def read_document(source: Source, roll: Roll) -> None:
         timeline.node_usage.setdefault(node.name, {}).update(usage)
     for entry in file["inputs"].parts():
         _bind(entry, timeline)
-    table = find_project().workloads
     for entry, draft in incoming_drafts(file):
         _verify(entry)
         if "at" not in entry:

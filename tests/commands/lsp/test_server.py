@@ -103,6 +103,8 @@ def ends(range):
         ("param a: map[‸", "resource text", "node"),
         ("let a = pod.qos == ‸", '"Burstable" node', "filter"),
         ("extends kube.default\ndrop ‸", "score filter", "let capacity wording"),
+        ("measure cost { ‸", "value", "weight"),
+        ("measure cost { value: ‸", "cluster now", "pod node"),
         ("let a = 1\noverride ‸", "wording", "score"),
         ("wording { no_node: failure.‸", "reasons preemption", "name"),
         ("score S { value: pod.padded_requests.‸", "cpu memory", "name"),

@@ -159,6 +159,17 @@ def test_dask_processes_and_one_process_agree(dask_cluster, small):
     assert not [name for name in dask_cluster.scheduler.worker_plugins if name.startswith("schedpolicy")]
 
 
+def test_dask_takes_several_policies_and_their_measures(dask_cluster, tmp_path):
+    (own := tmp_path / "own.policy").write_text(
+        'extends kube.default\nset strategy = "most_allocated"\n'
+        "measure used { value: count(n for n in cluster.nodes if n.pod_count > 0) }"
+    )
+    grid = ("--repack", "-p", "kube.default", "-p", own)
+    on_dask = document("sweep", *grid, "--dask", dask_cluster.scheduler_address)
+    assert on_dask == document("sweep", *grid, "--jobs", 1)
+    assert [each["measures"]["used"] - each["summary"]["nodes_used"] for each in on_dask["runs"]] == [0, 0]
+
+
 def test_a_dead_dask_worker_costs_one_run(dask_cluster):
     from schedpolicy.commands.sweep.dask_runner import run_on_dask
 
