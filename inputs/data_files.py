@@ -9,11 +9,12 @@ from ..core.diagnostics import InputError, Source, Span, fail, suggest
 from ..core.documents.cursor import Cursor
 from ..core.files import nearest_file
 from ..dsl.linker.document import data_document
-from ..dsl.linker.schema import checked
 
 
 def open_checked(source: Source, schema: str, holding: str) -> Cursor:
     """Raises InputError unless it meets schemas/<schema>.json. `holding` describes its keys."""
+    from ..dsl.linker.schema import checked  # jsonschema is slow to import
+
     document = checked(data_document(source, holding), schema)
     return Cursor(document.data, (), document)
 
