@@ -12,12 +12,14 @@ from typing import Any
 from ..cluster import loader
 from ..cluster.model import Snapshot
 from ..cluster.originals import Original, Shelved
+from ..cluster.sources.files import open_dumps
 from ..console.option_groups import manifest_options
 from ..core.boundary import bounded
 from ..core.diagnostics import InputError, fail, quoted
 from ..core.files import Inline
 from ..core.memory import deep_stack
-from ..inputs.data.binding import with_inputs
+from ..inputs.data.binding import with_inputs, with_origins
+from ..inputs.data.origins import Origins
 from ..inputs.profiles import Profiles, load_profiles
 from ..inputs.request import Options
 from . import arguments
@@ -62,7 +64,8 @@ def load_snapshot(*paths: Documents) -> Snapshot:
         for place, one in enumerate(snapshot.nodes_and_pods()):
             if not one.original.saved:
                 one.original = Shelved(b"", shelf=shelf, place=place)
-    return snapshot
+    paths_now = [file if isinstance(file, Inline) else os.path.abspath(file) for file in files]
+    return with_origins(snapshot, Origins(partial(open_dumps, paths_now)))
 
 
 def _marks(files: Sequence[str]) -> list[tuple[int, int]]:

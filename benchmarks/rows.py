@@ -11,6 +11,7 @@ import changing
 import claiming
 import data
 import linting
+import looking_up
 from timing import SCHEDPOLICY, in_turns, process, timed
 
 from schedpolicy.cluster.loader import load_snapshot
@@ -194,6 +195,10 @@ def devices(inputs):
     yield slower(ours.seconds, plain.seconds, "plain GPU requests", 5)
 
 
+def lookup(inputs):
+    yield slower(*looking_up.measure(inputs), "a like policy with no input", 3)
+
+
 def arrival(inputs):
     yield _arrivals(*inputs.measured)
 
@@ -245,6 +250,7 @@ ROWS = {
     "drains": each_node,
     "waiting": waiting,
     "devices": devices,
+    "lookup": lookup,
     "few": partial(against_scheduler, data.few, 100, 50),
     "distinct": partial(against_scheduler, data.distinct, 100, 25),
     "topology": partial(against_scheduler, data.topology, 100, 25),

@@ -15,7 +15,7 @@ from ...core.frozen import Frozen
 from ...core.quantities import unit_of
 from ...dsl.terms.casts import read_as
 from ...dsl.terms.inputs import Input
-from ...dsl.terms.types import AMOUNT, BOOL, TEXT, List, Map, Number, Record, Text, Type, describe
+from ...dsl.terms.types import AMOUNT, BOOL, RESOURCE, TEXT, List, Map, Number, Record, Text, Type, describe
 
 MOST_MISTAKES = 5
 _WHOLE = re.compile(r"([+-]?[0-9]+)\.0*")
@@ -75,7 +75,8 @@ class _Reader:
             return found
         subject = f"`{next((step for step in reversed(path) if isinstance(step, str)), self._name)}`"
         subject = f"an item of {subject}" if path and isinstance(path[-1], int) else subject
-        message = f"{subject} must be {describe(type)}, but this is {_described(value)}"
+        wanted = "one of its choices" if isinstance(type, Text) and type.choices else describe(type)
+        message = f"{subject} must be {'a resource' if type == RESOURCE else wanted}, but this is {_described(value)}"
         return self._refuse("wrong-type", message, path, _advice(value, type, not path))
 
     def _map(self, value: Mapping[Any, Any], type: Map, path: KeyPath) -> Frozen[Any]:

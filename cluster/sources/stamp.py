@@ -37,6 +37,7 @@ class Stamp(_Versioned):
     schedulers: tuple[Installation, ...] = ()
     fields: list[str] = []  # the paths that were saved for `field`
     renamed_fields: list[str] = []
+    inputs: dict[str, msgspec.Raw] = {}
 
 
 class _Contents(msgspec.Struct):
@@ -59,7 +60,8 @@ def stamp_of(coverage: Coverage) -> Stamp:
     held = sorted(coverage.listed), coverage.unread, coverage.partial, list(LISTED), facts
     saved, renamed = (sorted(map(path_text, paths)) for paths in coverage.saved_fields or Saved())
     since = coverage.kubelet_version, coverage.installed, saved, renamed
-    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since)
+    inputs = {name: msgspec.Raw(json) for name, json in (coverage.inputs or {}).items()}
+    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since, inputs)
 
 
 def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
@@ -79,7 +81,8 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
     unsaved = _unsaved(_unlisted().facts, _unlisted().kinds) if stamp.facts is None else _unsaved(stamp.facts, kinds)
     kubelet = numbers_of(stamp.kubelet_version)
     held = listed, unread, seconds(stamp.captured_at), stamp.server_version, stamp.partial, unsaved, kubelet
-    return Coverage(*held, installed=stamp.schedulers, saved_fields=saved)
+    inputs = {name: bytes(json).decode(errors="replace") for name, json in stamp.inputs.items()}
+    return Coverage(*held, installed=stamp.schedulers, saved_fields=saved, inputs=inputs)
 
 
 def _unsaved(facts: dict[str, list[str]], kinds: list[str]) -> frozenset[str]:

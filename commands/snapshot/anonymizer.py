@@ -49,8 +49,11 @@ def anonymized(
     vocabulary: Vocabulary,
     naming_annotations: Collection[str],
     fields: Fields,
-) -> list[Json]:
-    """The values of `naming_annotations` name other objects. A first pass gathers the names, to sort them."""
+) -> tuple[list[Json], dict[str, str]]:
+    """With each name's new one. The values of `naming_annotations` name other objects.
+
+    A first pass gathers the names, to sort them.
+    """
     met: dict[str, str] = {}
     # A resource's name stays, and so must a taint that is named after it.
     vocabulary = replace(vocabulary, texts=vocabulary.texts | _resources(items))
@@ -66,7 +69,7 @@ def anonymized(
     names |= {
         f"{pod}-{volume}": f"{names.get(pod, pod)}-{names.get(volume, volume)}" for pod, volume in _ephemeral(items)
     }
-    return renamed(names.__getitem__)
+    return renamed(names.__getitem__), names
 
 
 def anonymized_coverage(coverage: Coverage) -> Coverage:

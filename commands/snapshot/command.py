@@ -10,7 +10,7 @@ from ...core.diagnostics import fail
 
 if TYPE_CHECKING:
     from ...inputs.request import Options
-_READER = policy_option("The annotations and fields that it reads are kept too. Default: the project's.")
+_READER = policy_option("The annotations, fields and inputs that it reads are kept too. Default: the project's.")
 
 
 @takes("options", input_options, cluster=DUMPS, policy=_READER, settings=None, profile=None, now=None, seed=None)

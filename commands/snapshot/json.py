@@ -16,9 +16,10 @@ class Document(Struct):
     readable: Sequence[str] | None
     unread: dict[str, str]
     fields: list[str]
+    inputs: list[str]
     warnings: list[Message]
 
 
 def document(saved: SavedSnapshot, file: str, warnings: Sequence[Diagnostic]) -> Document:
-    held = saved.counts, saved.annotations, saved.readable, saved.unread, saved.fields
+    held = saved.counts, saved.annotations, saved.readable, saved.unread, saved.fields, saved.inputs
     return Document(file, *held, diagnostics_json(warnings))

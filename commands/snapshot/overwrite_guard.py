@@ -10,6 +10,8 @@ from ...cluster.store import Objects
 from ...core.diagnostics import InputError, fail
 from ...core.files import STDIN
 from ...dsl.policy import Policy
+from ...inputs.data.binding import files_named
+from ...inputs.project import find_project
 from ...inputs.request import Options
 from .run import OPENING
 
@@ -34,6 +36,9 @@ def _inputs(options: Options, policies: Sequence[Policy]) -> Iterator[str | Path
             yield path if os.path.exists(path) else path.rpartition("=")[0] or path
     yield from [options.policy] if options.policy else ()
     yield from (each.document.source.name for policy in policies for each in policy.module.reached if not each.shipped)
+    yield from files_named(options.inputs).values()
+    if settings := find_project().inputs:
+        yield from (Path(each.span.source.name).parent / each.raw for each in settings.parts() if not each.is_map)
     yield from [options.kubeconfig] if options.kubeconfig else ()
     yield from os.environ.get("KUBECONFIG", "").split(os.pathsep) if options.is_live else ()
 

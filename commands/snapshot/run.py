@@ -30,6 +30,7 @@ from ...dsl.policy import Policy
 from ...dsl.terms.fields import path_text
 from .anonymizer import READABLE, anonymized, anonymized_coverage
 from .fields import Fields
+from .inputs import READABLE_OF_INPUTS, SavedInputs
 from .scheduler_configs import saved
 from .vocabulary import LOADED_ANNOTATIONS, Vocabulary, plain_coverage, vocabulary_of
 
@@ -47,6 +48,7 @@ class SavedSnapshot:
     unread: dict[str, str]  # by kind, each with its cause
     warnings: list[Diagnostic]
     fields: list[str]  # the paths that were kept for `field`
+    inputs: list[str]
 
 
 def check_name(file: str) -> None:
@@ -65,6 +67,7 @@ def capture(
 ) -> SavedSnapshot:
     """`policies` are those beyond the shipped ones whose annotations and labels are to be kept."""
     vocabulary = vocabulary_of(policies)
+    inputs = SavedInputs(snapshot, vocabulary)
     vocabulary.annotations |= _shipped().annotations
     vocabulary.labels |= _shipped().labels
     vocabulary.texts |= _shipped().texts
@@ -80,15 +83,22 @@ def capture(
         items = [(kind, item) for kind, item in items if BY_STRUCT[kind].can_be_renamed]
         left_out = {kind.name: NOT_SAVED for kind in KINDS if not kind.can_be_renamed}
         coverage = replace(coverage, listed=coverage.listed - left_out.keys(), unread=coverage.unread | left_out)
-    written = anonymized(items, vocabulary, LOADED_ANNOTATIONS, fields) if anonymize else [item for _, item in items]
-    coverage.saved_fields = fields.saved
+    written = [item for _, item in items]
+    if anonymize:
+        written, names = anonymized(items, vocabulary, LOADED_ANNOTATIONS, fields)
+        inputs.anonymize(names, written)
+    coverage.saved_fields, coverage.inputs = fields.saved, inputs.in_json
     stamp = msgspec.json.encode(stamp_of(anonymized_coverage(coverage) if anonymize else coverage))
     lines = b",\n".join(map(msgspec.json.encode, written))
     json = b'%s%s,"items":[\n%s\n]}\n' % (OPENING, stamp, lines)
     warnings = vocabulary.warnings("kept", "look at the file before you share it") + fields.warnings()
+    warnings += [*snapshot.inputs.warnings(policies), *inputs.warnings]
     counts = Counter(kind.__name__ for kind, _ in items)
-    readable, paths = READABLE if anonymize else None, sorted(map(path_text, fields.saved.paths))
-    return SavedSnapshot(json, dict(counts), sorted(kept), readable, coverage.unread, warnings, paths)
+    readable = (*READABLE, *[READABLE_OF_INPUTS] * bool(coverage.inputs)) if anonymize else None
+    paths = sorted(map(path_text, fields.saved.paths))
+    return SavedSnapshot(
+        json, dict(counts), sorted(kept), readable, coverage.unread, warnings, paths, [*coverage.inputs]
+    )
 
 
 @cache

@@ -16,6 +16,8 @@ def capture_lines(captured: "SavedSnapshot", file: str) -> Iterator[Text]:
     yield line(f"  annotations kept: {some(captured.annotations, 20) or 'none'}")
     if captured.fields:
         yield line(f"  fields kept: {some(captured.fields, 20)}")
+    if captured.inputs:
+        yield line(f"  inputs kept: {some(captured.inputs, 20)}")
     if captured.unread:
         yield line("  not read: ", ", ".join(f"{kind} ({why})" for kind, why in sorted(captured.unread.items())))
     if captured.readable is not None:

@@ -1,7 +1,7 @@
 """One run for each combination and seed, and what they add up to."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -11,6 +11,7 @@ from ...cluster.workloads.manifests import Manifests
 from ...core.diagnostics import Diagnostic, InputError, fail
 from ...core.files import STDIN
 from ...dsl.policy import Policy
+from ...dsl.simplifiers import inputs_read
 from ...engine.controllers.scheduling import quietly
 from ...engine.results import Note
 from ...inputs.profiles import Profiles, asked_version, load_profiles
@@ -163,6 +164,8 @@ def prepare(
     _add_others(inputs, list(loaded.values())[1:], lineup)
     check_values(grid, lineup.policies)
     vocabulary = vocabulary_over(grid, lineup, is_replay=timeline is not None)
+    if vocabulary.inputs:
+        _check_bound(inputs.snapshot, lineup, grid, is_replay=timeline is not None)
     if is_remote:
         inputs.warnings += vocabulary.warnings("sent", "name the keys in the policy, or use a cluster that you trust")
     trimmer = Trimmer(vocabulary)
@@ -171,6 +174,16 @@ def prepare(
         return inputs, SweepWork(lineup, Replaying(snapshot, trimmer.timeline(timeline)))
     trimmed = list(map(trimmer.workload, inputs.workloads))
     return inputs, SweepWork(lineup, Simulating(snapshot, trimmed, inputs.now, scenario, inputs.manifests))
+
+
+def _check_bound(snapshot: Snapshot, lineup: Lineup, grid: Grid, is_replay: bool) -> None:
+    """For the first run. Only a replay runs `capacity` and `evict` blocks."""
+    policies: Sequence[Policy] = ()
+    with suppress(InputError):  # that run fails, and says why
+        policies = lineup.policies(as_settings(grid.combinations[0]))
+    for policy in policies:
+        for wanted in inputs_read(policy, (rule for rule in policy.rules if is_replay or rule.phase != "node")):
+            snapshot.inputs.value(wanted)
 
 
 def _add_others(inputs: Inputs, others: Sequence[Profiles], lineup: Lineup) -> None:

@@ -10,11 +10,13 @@ from ...core.diagnostics import Diagnostic, InputError, Label, Source, Span, fai
 from ...core.documents.cursor import KeyPath
 from ...core.documents.sheet import Line, Sheet
 from ...dsl.terms.inputs import Input
-from ...dsl.terms.types import Field, List, Map, Number, Record, Text, spell
+from ...dsl.terms.types import INT, Field, List, Map, Number, Record, Text, spell
 from .numerals import Unclear, plain_numbers
 
 MOST_TITLE_LINES = 50
 _NOTE = re.compile(r"\s*[(\[].*[)\]]$")  # as in `Price (USD)`
+_CONTROL = re.compile(r"[\x00-\x08\x1b]")
+_OWN_UNITS = {"cpu": "(cores)", "bytes": "(bytes)", "percent": "(%)", "ratio": "", "duration": ""}
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|average", re.IGNORECASE)
 _NO_NUMBER = {"", "n/a", "#n/a", "na", "nan", "null", "none", "-"}
 
@@ -27,12 +29,16 @@ def read_csv(source: Source, wanted: Input) -> Untyped:
     fields = dict(item.fields) if isinstance(item, Record) else {}
     warnings: list[Diagnostic] = []
     sheet = Sheet(source, _header_start(source.text, list(fields)), warnings)
+    if control := _CONTROL.search(source.text):
+        raise fail("syntax", "this file has a control character", Span(source, *control.span()), "remove it")
     if not (lines := list(sheet.lines())):
         raise fail("missing-key", f"`{source.name}` is empty", help="give it a header, and a row for each entry")
     header, *rows = lines
     places = _places(sheet, header, fields, warnings) if fields else _value_place(sheet, header, item)
     fields = fields or {"": Field(item, optional=True)}
     _refuse_sums(sheet, rows, [at for name, at in places.items() if isinstance(fields[name].type, Text)] or [0])
+    for name, at in places.items():
+        _refuse_unit_in_header(sheet, header, rows, at, fields[name])
     columns = [_column(sheet, rows, at, fields[name]) for name, at in places.items()]
     records = [dict(zip(places, cells, strict=True)) for cells in zip(*columns, strict=True)]
     keyed = _keyed(sheet, rows) if isinstance(wanted.type, Map) else None
@@ -106,13 +112,24 @@ def _refuse_sums(sheet: Sheet, rows: Sequence[Line], texts: Sequence[int]) -> No
             raise fail("syntax", f"`{words[0]}` is a row of sums, not an entry", span, "remove the row")
 
 
+def _refuse_unit_in_header(sheet: Sheet, header: Line, rows: Sequence[Line], at: int, field: Field) -> None:
+    """Under `Memory (GiB)`, 32 is not 32 bytes."""
+    own = _OWN_UNITS.get(field.type.unit) if isinstance(field.type, Number) else None
+    if own is not None and (note := _NOTE.search(header.cells[at])) and note[0].strip().lower() != own:
+        for row in (row for row in rows if "".join(row.cells[at : at + 1])[-1:].isdigit()):
+            message = f"`{row.cells[at]}` has no unit, and the header's `{note[0].strip()}` is not read"
+            raise fail(
+                "unit-mismatch", message, sheet.span(row, at), "write the unit in each cell, or declare it as `float`"
+            )
+
+
 def _column(sheet: Sheet, rows: Sequence[Line], at: int, field: Field) -> Sequence[str | None]:
     cells = [row.cells[at] if at < len(row.cells) else "" for row in rows]
     if not isinstance(field.type, Number) or field.type.unit == "time":
         return [cell or None for cell in cells]
     cells = ["" if field.optional and cell.lower() in _NO_NUMBER else cell for cell in cells]
     try:
-        return [cell or None for cell in plain_numbers(cells, sheet.delimiter != ",")]
+        return [cell or None for cell in plain_numbers(cells, sheet.delimiter != ",", field.type == INT)]
     except Unclear as unclear:
         raise fail("wrong-type", unclear.message, sheet.span(rows[unclear.row], at), unclear.advice) from None
 

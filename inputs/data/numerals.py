@@ -19,7 +19,7 @@ class Unclear(Exception):
         self.row, self.message, self.advice = row, message, advice
 
 
-def plain_numbers(cells: Sequence[str], may_be_european: bool) -> list[str]:
+def plain_numbers(cells: Sequence[str], may_be_european: bool, is_whole: bool) -> list[str]:
     """What is no number is left as it is. Without `may_be_european`, `1.500` needs no other cell to be 1.5."""
     shown = {cell: match for cell in dict.fromkeys(cells) if (match := _SHOWN.fullmatch(_signed(cell)))}
     money = {match["before"] or match["after"]: cell for cell, match in reversed(shown.items())}
@@ -35,6 +35,8 @@ def plain_numbers(cells: Sequence[str], may_be_european: bool) -> list[str]:
         possible, digits = signs[cell], match["digits"]
         if len(possible) == 2 and (mark := re.search("[.,]", digits)):
             possible = list(told or ["."] * (mark[0] == "." and not may_be_european))
+            if not possible and is_whole and not digits.endswith("000"):
+                possible = [sign for sign in _FORMS if sign != mark[0]]
             if len(possible) != 1:
                 message = f"the `{mark[0]}` in `{cell}` may part thousands or decimals"
                 whole, _, rest = digits.partition(mark[0])

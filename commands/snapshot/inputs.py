@@ -1,0 +1,98 @@
+"""The inputs that a snapshot saves. Anonymized, an input's texts go with the cluster's, or it is left out."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...cluster.data.saved import saved
+from ...cluster.kinds.kind import Json
+from ...cluster.model import Snapshot
+from ...cluster.store import DEFAULT_NAMESPACE
+from ...core.diagnostics import Diagnostic
+from ...dsl.terms.types import AMOUNT, RESOURCE, STANDARD_RESOURCES, List, Map, Record, Text, Type
+from .vocabulary import Vocabulary
+
+READABLE_OF_INPUTS = "the numbers, times and choices in inputs"
+_ALWAYS_KEPT = re.compile(rf"[+-]?[0-9]+|{DEFAULT_NAMESPACE}|")
+_JOINTS = re.compile(r"[/:,]|__")
+
+
+class _LeftOut(Exception):
+    pass
+
+
+class SavedInputs:
+    def __init__(self, snapshot: Snapshot, vocabulary: Vocabulary) -> None:
+        """`vocabulary` is that of the user's policies alone. What the snapshot was itself saved with stays."""
+        self._snapshot, self._wanted, self._constants = snapshot, vocabulary.inputs, set(vocabulary.texts)
+        self._values = {name: json.loads(text) for name, text in (snapshot.coverage.inputs or {}).items()}
+        self._values |= saved(snapshot.inputs, self._wanted)
+        self.warnings = [
+            _left_out(each.name, "it is not bound", unbound.help)
+            for each in self._wanted
+            for unbound in snapshot.inputs.unbound([each])
+        ]
+
+    @property
+    def in_json(self) -> dict[str, str]:
+        return {name: json.dumps(self._values[name], separators=(",", ":")) for name in sorted(self._values)}
+
+    def anonymize(self, names: Mapping[str, str], written: Sequence[Json]) -> None:
+        """`written` are the cluster's objects, in which `names` have been replaced."""
+        renamer, types = (
+            _Renamer(self._snapshot, names, written, self._constants),
+            {e.name: e.type for e in self._wanted},
+        )
+        whole, self._values = self._values, {}
+        for name, value in whole.items():
+            try:
+                if name not in types:
+                    raise _LeftOut("no policy says which of its texts are names", "give its policy with `-p`")
+                self._values[name] = renamer.value(value, types[name])
+            except _LeftOut as reason:
+                self.warnings.append(_left_out(name, *reason.args))
+
+
+def _left_out(name: str, why: str, advice: str | None) -> Diagnostic:
+    return Diagnostic("not-saved", f"the input `{name}` was not saved: {why}", help=advice, severity="warning")
+
+
+class _Renamer:
+    def __init__(self, snapshot: Snapshot, names: Mapping[str, str], written: Sequence[Json], constants: set[str]):
+        maps = (item["metadata"].get(key, {}) for item in written for key in ("labels", "annotations"))
+        self._readable = {text for each in maps for text in each.values()} - set(names.values())
+        self._resources = {*STANDARD_RESOURCES, *(name for node in snapshot.nodes for name in node.allocatable)}
+        self._names, self._constants, self._own = names, constants, dict[str, str]()
+
+    def value(self, value: Any, type: Type) -> Any:
+        match type:
+            case _ if value is None:
+                return None
+            case List(item):
+                return [self.value(each, item) for each in value]
+            case Map(item, _, key):
+                key = RESOURCE if item == AMOUNT else key
+                return {self.value(name, key): self.value(each, item) for name, each in value.items()}
+            case Record(fields):
+                return {name: self.value(value[name], field.type) for name, field in fields}
+            case Text((), names_resource) if not (names_resource and value in self._resources):
+                if names_resource:
+                    raise _LeftOut("it names a resource that no node has", "remove that entry")
+                return self._text(value)
+        return value
+
+    def _text(self, text: str) -> str:
+        advice = "bind it again wherever the snapshot is used, to data with the new names"
+        if text in self._readable or _ALWAYS_KEPT.fullmatch(text):
+            if text in self._names:
+                raise _LeftOut("one of its texts is replaced in some places, and kept in others", advice)
+            return text
+        if text in self._constants:
+            advice = 'to keep such words, declare their field as a choice, such as `"spot" | "on-demand"`'
+            raise _LeftOut("the policy spells out one of its texts", advice)
+        if text in self._names:
+            return self._names[text]
+        if not self._names.keys().isdisjoint(_JOINTS.split(text)):
+            raise _LeftOut("a name is a part of one of its texts", "give each name a field of its own")
+        return self._own.setdefault(text, f"y{len(self._own)}")
