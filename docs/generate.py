@@ -42,6 +42,9 @@ from schedpolicy.dsl.terms.simplifier import LARGEST_EXPANSION
 from schedpolicy.dsl.terms.term import DEEPEST_TERM, LARGEST_LITERAL
 from schedpolicy.dsl.terms.types import Field, spell
 from schedpolicy.engine.columns.limits import MOST_ITEMS, MOST_STEPS
+from schedpolicy.inputs.data.csv_table import MOST_TITLE_LINES
+from schedpolicy.inputs.data.documents import LARGEST_INPUT
+from schedpolicy.inputs.data.prometheus import SECONDS as QUERY_SECONDS
 
 DOCS = Path(__file__).parent
 COMMANDS = get_command(app).commands
@@ -167,6 +170,9 @@ def limits() -> str:
         "`--seeds`": MOST_SEEDS,
         "Runs of a sweep": MOST_RUNS,
         "Reports in a replay": MOST_REPORTS,
+        "An input's file, or the answer to its query": _size(LARGEST_INPUT),
+        "A query of an input": f"{QUERY_SECONDS // 60} minutes",
+        "Lines above the header of an input's CSV": MOST_TITLE_LINES - 1,
         "A file given to `-p`": _size(LARGEST_SOURCE),
         "Characters in a policy file": LARGEST_POLICY,
         "Files in a policy": MOST_FILES,

@@ -83,9 +83,9 @@ def _unbound(wanted: Input) -> Diagnostic:
     if origin.query:
         advice = f"run its query with `--prometheus URL`, or {advice}"
     elif origin.config_map:
-        advice = f"add the ConfigMap `{origin.config_map}` to the dump, or {advice}"
+        advice = f"add the ConfigMap `{origin.config_map}` to the dump or the cluster, or {advice}"
     elif origin.kind:
-        advice = f"add the objects of the kind `{origin.kind}` to the dump, or {advice}"
+        advice = f"add the objects of the kind `{origin.kind}` to the dump or the cluster, or {advice}"
     else:
         advice += ", or under `inputs` in the project's settings, a test case or a timeline"
     return Diagnostic(UNBOUND, f"the input `{wanted.name}` is not bound", wanted.span, advice)

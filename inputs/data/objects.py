@@ -20,8 +20,6 @@ from ...core.documents.cursor import KeyPath
 from ...dsl.terms.inputs import Input, Origin
 from .documents import read_text
 
-_SECRET = "Secret"
-
 
 class _Name(msgspec.Struct):
     name: str = ""
@@ -39,7 +37,7 @@ def objects_data(
 ) -> Data | None:
     """Files go on top of the live cluster, which `flags` choose. None if neither has what is named."""
     kind, _, group = (origin.kind or CONFIG_MAP).partition(".")
-    if kind == _SECRET:
+    if kind.lower() in ("secret", "secrets"):
         raise fail("wrong-type", "an input cannot read Secrets", span, "put the data in a ConfigMap or a file")
     live = [] if flags is None else [_live(origin, flags, span)]
     found = dict(pair for dump in (*live, *dumps()) for pair in _objects(dump, kind, group))
