@@ -76,7 +76,7 @@ class Coverage:
     assumed_version: KubeVersion = DEFAULT_VERSION  # where it shows none
     installed: tuple[Installation, ...] = ()
     inputs: dict[str, str] | None = None  # of a saved snapshot: the data of each, in JSON
-    saved_fields: Saved | None = None  # only of one file, if that is a saved snapshot
+    saved_fields: Saved | None = None  # of one file, if it is a saved snapshot or is not kept for `field`
 
     @property
     def version(self) -> KubeVersion:

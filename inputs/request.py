@@ -10,6 +10,7 @@ from pathlib import Path
 from ..cluster.builder import build_snapshot
 from ..cluster.loader import check_has_nodes, load_snapshot, load_workloads
 from ..cluster.model import Pod, Snapshot, Workload
+from ..cluster.originals import Saved
 from ..cluster.sources.reader import read_dumps
 from ..cluster.sources.simulator import UNUSED_CONFIG
 from ..cluster.store import Dump, Objects
@@ -19,6 +20,7 @@ from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted
 from ..core.files import STDIN, name_of
 from ..core.memory import collector_paused
 from ..core.times import parse_time
+from ..dsl.linker import catalog
 from ..engine.controllers.census import Census
 from ..engine.controllers.disruption import Loss
 from ..engine.controllers.forecast import Forecaster
@@ -53,6 +55,7 @@ class Options:
     kubeconfig: str | None = None
     prefers_live: bool = False  # to the sample, if neither the command line nor the project gives a cluster
     version: KubeVersion = DEFAULT_VERSION  # for a cluster that shows none
+    reads_more: bool = False  # text other than the policy's will be evaluated, and may call `field`
     inputs: Sequence[str] = ()  # each `NAME=FILE`
     prometheus: str | None = None
     snapshot: Snapshot | None = None  # from Python, in the place of `clusters` and of the project's settings
@@ -105,16 +108,11 @@ class Inputs:
 
 
 def gather(
-    options: Options,
-    arguments: Sequence[str],
-    takes_pending: bool = False,
-    loaded: Named | None = None,
-    reads_more: bool = False,
+    options: Options, arguments: Sequence[str], takes_pending: bool = False, loaded: Named | None = None
 ) -> Inputs:
     """With `takes_pending` and no arguments, the workloads are the snapshot's pending pods.
 
-    `loaded` stands for `-p`, if that was read already: a pipe can be read only once. `reads_more` says
-    that text other than that policy's will be evaluated.
+    `loaded` stands for `-p`, if that was read already: a pipe can be read only once.
     """
     options = with_project(options, arguments)
     now, named = parse_now(options.now), loaded or named_profiles(options)
@@ -122,8 +120,7 @@ def gather(
         _refuse_pod_names(arguments)
     snapshot = snapshot_for(options)
     profiles = named(snapshot.coverage.version)
-    if not reads_more:
-        forget_unless_read(snapshot, options, profiles)
+    forget_unless_read(snapshot, options, profiles)
     manifests, is_sample = manifests_for(options, arguments), not options.has_cluster
     inputs = assemble(
         snapshot, arguments, profiles, options.settings, takes_pending, now, options.seed, is_sample, manifests
@@ -134,10 +131,24 @@ def gather(
     return inputs
 
 
-def forget_unless_read(snapshot: Snapshot, options: Options, *profiles: Profiles | None) -> None:
+def forget_unless_read(snapshot: Snapshot, options: Options, profiles: Profiles | None) -> None:
     """Only `field` needs the dumps once they are read. A snapshot that Python has given may meet other policies."""
-    if not options.snapshot and not any(policy.field_reads for each in profiles if each for policy in each.policies):
+    if not (options.snapshot or options.reads_more or calls_field(profiles)):
         snapshot.forget_originals()
+
+
+def calls_field(profiles: Profiles | None) -> bool:
+    return profiles is not None and any(policy.field_reads for policy in profiles.policies)
+
+
+def _may_call_field(options: Options) -> bool:
+    """As far as can be told before the policy is loaded."""
+    return options.reads_more or (options.policy is not None and options.policy not in catalog.shipped())
+
+
+def _without_originals(dump: Dump) -> Dump:
+    dump.coverage.saved_fields = Saved()
+    return dump
 
 
 def with_project(options: Options, arguments: Sequence[str] = ()) -> Options:
@@ -201,7 +212,8 @@ def read_cluster(options: Options, is_for_saving: bool = False) -> tuple[Snapsho
         raise fail("usage", "`--context` is empty", help="name a context, or use `--live` for the current one")
     with collector_paused():
         dumps = reopened(options.clusters)
-        objects = read_dumps(chain(_live_dumps(options), dumps()))
+        every = chain(_live_dumps(options), dumps())
+        objects = read_dumps(every if _may_call_field(options) else map(_without_originals, every))
         if options.is_live and (is_for_saving or not options.policy):
             from ..cluster.sources.live import with_live_configs
 

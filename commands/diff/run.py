@@ -11,11 +11,20 @@ from ...cluster.admission.creator import POD_LEVEL_DROPPED, POD_LEVEL_SINCE
 from ...cluster.versions import KubeVersion
 from ...configs.common import comparison
 from ...core.diagnostics import Diagnostic
+from ...dsl.linker import catalog
 from ...engine.controllers.scheduling import Progress, quietly
 from ...engine.results import Note
 from ...engine.scheduler.measurer import measures_of
 from ...inputs.profiles import Profiles, narrowed, opened
-from ...inputs.request import Inputs, Options, check_standard_input, forget_unless_read, gather, with_project
+from ...inputs.request import (
+    Inputs,
+    Options,
+    calls_field,
+    check_standard_input,
+    forget_unless_read,
+    gather,
+    with_project,
+)
 from ..simulate.layout import Packing
 from ..simulate.repack import Outcome, Survey, packing_of
 from ..simulate.results import Simulation
@@ -68,9 +77,10 @@ def gather_both(
         is_for_base = not any(new.by_scheduler) and profile in old.by_scheduler  # only the base is a config
         return new if is_for_base else narrowed(new, reference, profile)
 
-    inputs = gather(for_scenario(options, scenario), arguments, scenario.takes_pending, changed, reads_more=True)
+    options = replace(options, reads_more=base not in catalog.shipped() if isinstance(base, str) else True)
+    inputs = gather(for_scenario(options, scenario), arguments, scenario.takes_pending, changed)
     old = before(inputs.profiles.cluster)
-    forget_unless_read(inputs.snapshot, options, old, inputs.profiles)
+    forget_unless_read(inputs.snapshot, replace(options, reads_more=calls_field(old)), inputs.profiles)
     if len(old.by_scheduler) > 1 or profile in old.by_scheduler:
         old = narrowed(old, name, profile)
     served = [each for each in inputs.workloads if arguments or profile or all(map(old.serves, each.pods))]

@@ -1,5 +1,7 @@
 """Evaluates one expression against a snapshot, for each node if it reads `node`."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from ...cluster.model import Pod, Snapshot
@@ -25,7 +27,7 @@ from .results import Evaluated, Evaluation
 
 
 def run(options: Options, expression: str, pod: str | None, node: str | None) -> Evaluation:
-    inputs = gather(options, [pod] if pod else [], reads_more=FIELD in expression)
+    inputs = gather(dataclasses.replace(options, reads_more=FIELD in expression), [pod] if pod else [])
     subject = next(iter(inputs.pods), None)
     policy = inputs.profiles.route(subject) if subject else inputs.profiles.policies[0]
     term = check_expression(policy, Source("expression", expression))

@@ -116,7 +116,7 @@ def _diagnose(source: Source, reading: _Reading, levels: Levels) -> list[Diagnos
 
 
 def _cluster(options: Options, arguments: Sequence[str], table: WorkloadTable) -> Cluster:
-    snapshot, _ = read_cluster(options)
+    snapshot, _ = read_cluster(replace(options, reads_more=True))
     if arguments:
         snapshot, workloads = load_workloads(arguments, snapshot, Manifests(table=table))
         return Cluster(snapshot, [pod for workload in workloads for pod in workload.pods[:1]], True)

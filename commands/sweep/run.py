@@ -15,7 +15,7 @@ from ...dsl.simplifiers import inputs_read
 from ...engine.controllers.scheduling import quietly
 from ...engine.results import Note
 from ...inputs.profiles import Profiles, asked_version, load_profiles
-from ...inputs.request import Inputs, Options, with_project
+from ...inputs.request import Inputs, Options, calls_field, with_project
 from ...report.terminal import some
 from ..replay.results import Replay
 from ..replay.run import gather_timeline, run_replay
@@ -152,6 +152,7 @@ def prepare(
     """Reads everything once. A mistake that all runs would meet is raised here."""
     for label in list(compared)[:1]:  # the pods are read and admitted as for the first
         options = replace(options, policy=label, profiles=compared[label])
+    options = replace(options, reads_more=any(map(calls_field, compared.values())))
     options = with_project(options, [*workloads, *timelines])
     timeline = None
     if timelines:

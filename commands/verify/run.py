@@ -21,7 +21,15 @@ from ...engine.scheduler.cycle import MOST_PLANS, Scheduler
 from ...engine.scheduler.placer import Placer, Route
 from ...engine.scheduler.turns import has_jobs
 from ...inputs.profiles import default_profiles, known_schedulers
-from ...inputs.request import Options, cluster_warnings, named_profiles, parse_now, read_cluster, with_project
+from ...inputs.request import (
+    Options,
+    cluster_warnings,
+    forget_unless_read,
+    named_profiles,
+    parse_now,
+    read_cluster,
+    with_project,
+)
 from .staleness import disagreement
 
 AGREE, STALE, DIFFER, NOT_EVALUATED = VERDICTS = "agree", "stale", "differ", "not_evaluated"
@@ -99,6 +107,7 @@ def run(options: Options) -> Verification:
     now, load = parse_now(options.now), named_profiles(options)
     snapshot, _ = read_cluster(options)
     named = load(snapshot.coverage.version)
+    forget_unless_read(snapshot, options, named)
     schedulers = () if named else known_schedulers(snapshot)
     known = [pod for pod in snapshot.pods if pod.scheduler_name in schedulers]
     profiles = named or default_profiles(known, options.settings, snapshot)

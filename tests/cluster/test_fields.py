@@ -5,18 +5,23 @@ import pickle
 
 import pytest
 import yaml
+from hypothesis import given
+from hypothesis import strategies as st
 
 import schedpolicy
+from schedpolicy.cluster.originals import Original, leaves_of
 from schedpolicy.cluster.policies import load_shipped, load_source
 from schedpolicy.commands.simulate.scenario import Scenario
 from schedpolicy.commands.sweep.grid import Grid
 from schedpolicy.commands.sweep.run import prepare
 from schedpolicy.core.diagnostics import InputError, Source
 from schedpolicy.dsl.linker import catalog
-from schedpolicy.dsl.terms.fields import parse_path, path_text, read_of
+from schedpolicy.dsl.terms.fields import FieldRead, parse_path, path_text, read_of
+from schedpolicy.dsl.terms.types import BOOL, INT, TEXT, Field, List, Map, record
 from schedpolicy.engine.world.world import World
 from schedpolicy.inputs.request import Options, gather
 from support.command import document, run
+from support.properties import examples
 
 
 def node(name, deadlock, provider):
@@ -182,8 +187,8 @@ def test_a_test_case_has_fields():
 
 
 def test_a_run_without_field_lets_the_dump_go():
-    for text, is_kept in (("", False), (SOUND, True)):
-        snapshot = gather(Options(["c.json"], policy(text)), []).snapshot
+    for text, is_kept in ((None, False), ("", False), (SOUND, True)):
+        snapshot = gather(Options(["c.json"], None if text is None else policy(text)), []).snapshot
         assert (b"hunter2" in bytes(snapshot.pods[0].original.json)) is is_kept
 
 
@@ -258,6 +263,15 @@ def test_saving_warns_of_secrets(read, is_secret):
     assert [each["rule"] for each in saved["warnings"]] == ["secret-field"] * is_secret
 
 
+def test_any_policy_of_a_comparison_may_call_field():
+    compared = document("diff", "-c", "c.json", "--base", policy(ON_AWS.replace('"aws"', '"metal"')), "-p", "kube.fit")
+    assert (compared["not_evaluated"], len(compared["changes"])) == ([], 1)
+    swept = document(
+        "sweep", "-c", "c.json", "-p", "kube.fit", "-p", policy(ON_AWS.replace('"aws"', '"x"')), "--jobs", "1"
+    )
+    assert [each["summary"]["unplaced"] for each in swept["runs"]] == [0, 1]
+
+
 def test_a_sweep_sends_only_the_paths_of_its_grid():
     text = """param path: text = "spec.share"
     filter Aws { require: starts_with((field(node, path) as text) ?? "", "aws") }"""
@@ -326,3 +340,30 @@ def test_containers_and_overhead():
     ]
     assert found[2]["requests"] == found[2]["limits"] == {"cpu": 0, "memory": 1024}
     assert value("pod.overhead", "--pod", manifest) == {"cpu": 5}
+
+
+KEYS = st.sampled_from(["a", "b", "c.d"])
+JSON = st.recursive(
+    st.sampled_from([None, True, 3, "4", "x", "[1]"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner),
+    max_leaves=12,
+)
+TYPES = st.recursive(
+    st.sampled_from([TEXT, INT, BOOL]),
+    lambda inner: (
+        st.builds(List, inner)
+        | st.builds(Map, inner)
+        | st.builds(lambda a, b: record("", a=Field(a, optional=True), b=Field(b)), inner, inner)
+    ),
+    max_leaves=3,
+)
+
+
+@examples(300)
+@given(JSON, st.lists(st.tuples(st.lists(KEYS | st.sampled_from([0, 1, None]), max_size=2), TYPES), min_size=1))
+def test_cutting_an_object_down_changes_no_value_that_is_read(content, wanted):
+    whole = Original(json.dumps({"spec": content, "other": "hunter2"}).encode())
+    reads = [FieldRead("Pod", ("spec", *path), List(type) if None in path else type, None) for path, type in wanted]
+    cut = whole.cut_to("Pod", leaves_of(reads))
+    assert list(map(cut.value, reads)) == list(map(whole.value, reads))
+    assert b"hunter2" not in cut.json

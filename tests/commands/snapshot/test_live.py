@@ -141,3 +141,8 @@ def test_the_plugin_reads_the_cluster_unasked_and_passes_on_a_kubeconfig(kubectl
     (kubectl / "calls").unlink()
     run("explain", "--kubeconfig", "mine")
     assert (kubectl / "calls").read_text().startswith("--kubeconfig=mine get --raw /version")
+
+
+def test_field_reads_a_live_cluster(kubectl):
+    results = document("eval", 'field(node, "kind") as text', "--live")["results"]
+    assert {each["value"] for each in results} == {"Node"}
