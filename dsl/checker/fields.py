@@ -7,7 +7,7 @@ from ..terms.term import BoundName, Term
 from ..terms.types import NODE, POD, Entity, List, Type, describe, entities_in, spell
 
 USAGE = "field(pod_or_node, path)"
-DOC = "what the object has at a [constant path](language.md#any-field-of-a-pod-or-node); `as` must give its type"
+DOC = "what the object has at a constant path, such as `spec.providerID`; `as` must give its type"
 _PATH_ADVICE = """write keys as `a.b`, a key with dots as `a["b.c"]`, one item as `a[0]` and every item as `a[*]`"""
 
 

@@ -141,6 +141,8 @@ def test_what_a_completion_replaces(editor, text, replaced):
         ("let a = node.usage.c‸pu +", ["cpu: cpu?", "millicores", "may be missing"]),
         ("let a = pod.bou‸nd_at", ["bound_at: time", "PodScheduled"]),
         ("let a = cla‸mp(1, 2, 3)", ["clamp(x, low, high)", "within bounds"]),
+        ('let a = fie‸ld(pod, "spec.os.name") as text', ["field(pod_or_node, path)", "constant path"]),
+        ('let o‸s = field(pod, "spec.os.name") as text', ["let os: text"]),
         ("let a = 5‸m", ["cpu", "Held as 5."]),
         ("# Free.\nlet fr‸ee = node.allocatable.memory", ["let free: bytes", "Free.", "whole bytes"]),
         ("let f(n) = n.idle.cpu\nlet a = ‸f(node)", ["let f(n): cpu"]),
