@@ -80,6 +80,7 @@ def test_no_text_survives(kind, data):
 def test_no_text_of_an_earlier_snapshots_stamp_survives(tmp_path):
     stamp = {field.name: SECRET for field in fields(Coverage)} | {"formatVersion": 1}
     stamp |= {"serverVersion": f"v1.34.3-{SECRET}", "listed": [SECRET], "unread": {SECRET: "", "Service": SECRET}}
+    stamp["inputs"] = {"prices": [SECRET]}
     texts = dict.fromkeys(("configMap", "key", "config", "unread"), SECRET)
     stamp["schedulers"] = [
         texts | {"product": "volcano", "names": [], "numbers": [[SECRET, 1]], "unmodelled": [SECRET]}

@@ -146,3 +146,17 @@ def test_the_plugin_reads_the_cluster_unasked_and_passes_on_a_kubeconfig(kubectl
 def test_field_reads_a_live_cluster(kubectl):
     results = document("eval", 'field(node, "kind") as text', "--live")["results"]
     assert {each["value"] for each in results} == {"Node"}
+
+
+def test_an_input_lists_its_kind_once(kubectl, tmp_path):
+    (policy := tmp_path / "p.policy").write_text(
+        'input pools: list[{spec: {weight: int}}] { kind: "Pool.example.com" }'
+    )
+    arguments = "eval", "sum(each.spec.weight for each in pools)", "--live", "-p", policy
+    (kubectl / "Pool.example.com.out").write_text(
+        '{"apiVersion": "example.com/v1", "kind": "Pool", "spec": {"weight": 7}}'
+    )
+    assert run(*arguments).out == "7\n"
+    assert (kubectl / "calls").read_text().count("get Pool.example.com -A -o json") == 1
+    (kubectl / "Pool.example.com.err").write_text("Error from server (Forbidden): no")
+    assert "cannot read `Pool.example.com`: Error from server (Forbidden)" in run(*arguments).err
