@@ -11,7 +11,7 @@ from ..dsl.terms.fields import FIELD, FieldRead, value_at
 from ..dsl.terms.inputs import Input
 from ..dsl.terms.term import BoundName
 from ..dsl.terms.types import Field, Type
-from .model import Node, Pod, Snapshot
+from .model import Labels, Node, Pod, Snapshot
 from .originals import lacks
 
 Changes = Literal["never", "with_objects", "with_metrics", "with_placement", "with_time"]
@@ -40,6 +40,9 @@ class View(Protocol):
 
     def is_incoming(self, pod: Pod) -> bool:
         """Reads "incoming"."""
+
+    def assigned_to(self, pod: Pod) -> Labels:
+        """Reads "assigned". It is what a committed decision has recorded for an incoming pod."""
 
     def pod_measured_by(self, entry: Record) -> Pod | None:
         """Reads "Pod", "Pod.metric" and "incoming"."""
@@ -98,9 +101,9 @@ class Fact:
     A `path`, such as "spec.os.name", says where it stands in a Pod or a Node. The fact is missing where that is unset.
 
     `reads` is all that its value depends on: attributes such as "Pod.labels", kinds by name, "Pod" or "Node" for which
-    of those exist, "now", "incoming", "coverage" and "placement". `given_by` names the kinds from which loading fills
-    in an attribute. `changes` follows from `reads`, but for "with_metrics", and "never" for what stays as it was when
-    a pod was bound.
+    of those exist, "now", "incoming", "assigned", "coverage" and "placement". `given_by` names the kinds from which
+    loading fills in an attribute. `changes` follows from `reads`, but for "with_metrics", and "never" for what stays
+    as it was when a pod was bound.
 
     A pod's fact may have a `key`: the part of its `reads` that tells pods apart, so that more of them share values.
 

@@ -165,6 +165,7 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     traits: Traits = Traits()
     refusal: Refusal | None = None  # whatever else runs
     remarks: tuple[str, ...] = ()  # on what admission added to it
+    assigned: Labels = EMPTY  # what `assign` blocks recorded, if a run has bound it
     pinned_to: str = ""  # the `nodeName` of its manifest, by which it goes past every scheduler
     unread: str = ""  # why it was set aside, if it was
     uid: str = ""  # empty for a pod that no API server has created, or that comes from a saved snapshot

@@ -146,6 +146,7 @@ BUCKET = record(
     requested=Field(RESOURCES, "the sum of their requests"),
     largest=Field(INT, "how many pods the job's largest bucket has"),
 )
+ASSIGNED = "assigned"  # the fact of a pod whose param is no policy's own, but the annotations of its `assign` blocks
 CYCLE = record(
     "Cycle",
     evicted=Field(Map(RESOURCES), "by node name: the requests of the pods that `action` blocks have evicted"),
@@ -233,7 +234,7 @@ class Environment:
     @cached_property
     def params(self) -> list[str]:
         """The shipped ones that facts take."""
-        return sorted({field.param for fields in self.entities.values() for field in fields.values()} - {""})
+        return sorted({field.param for fields in self.entities.values() for field in fields.values()} - {"", ASSIGNED})
 
     @staticmethod
     def of(facts: Mapping[tuple[str, str], Field], records: Iterable[Record]) -> "Environment":

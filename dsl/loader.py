@@ -95,6 +95,7 @@ class Sentences:
 
 def _checker_for(policy: Policy) -> Checker:
     checker = Checker(policy.environment, [], policy.module)
+    RuleChecker(checker).take_annotations(rule.block for rule in policy.rules)
     for rule in policy.of_kind("capacity"):
         checker.add_capacity(rule.name, rule.terms["value"])
     return checker
@@ -115,6 +116,7 @@ def load_resolved(
     rule_checker = RuleChecker(checker)
     modules = list(linker.modules.values())
     try:
+        rule_checker.take_annotations(linker.blocks)
         in_turn = sorted(linker.blocks, key=lambda block: block.kind != "capacity")  # any other block may read them
         checked = {block: rule_checker.rule(block, block_kinds()[block.kind]) for block in in_turn}
         rules = tuple(checked[block] for block in linker.blocks)

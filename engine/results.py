@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ..core.frozen import Frozen
 from ..dsl.terms.types import Unit
 
 Number = int | float
@@ -141,6 +142,7 @@ class Outcome(Struct):
     victims: list[str]
     waits_for: list[str]  # the terminating pods on a pipelined pod's node
     undone_from: str | None  # the node that it had before its job was undone
+    assigned: Frozen[str]
 
 
 class TierResult(Struct, frozen=True):

@@ -158,6 +158,8 @@ def _certainty(decision: Explanation, width: int) -> Iterator[Text]:
         yield line("  ", ("assumed: ", "yellow"), f"{decision.assumed} (-p gives the real one)")
     if decision.cause:
         yield line("  ", (decision.cause, "bold yellow"))
+    if decision.assigned:
+        yield line("  assigned: " + ", ".join(f"{name} = {text}" for name, text in decision.assigned.items()))
     if decision.undone_from:
         yield line(f"  it had room on {decision.undone_from}, and gave that back when its job was undone")
     if decision.current_node:

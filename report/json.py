@@ -48,6 +48,7 @@ class Decision(Struct):
     cause: str | None
     victims: list[str]
     waits_for: list[str]
+    assigned: dict[str, str]
     not_evaluated: list[str]
     simulation_only: list[str]
     notes: list[str]
@@ -78,6 +79,7 @@ def decision_json(found: Explanation) -> Decision:
         cause=found.cause,
         victims=found.victims,
         waits_for=found.waits_for,
+        assigned=found.assigned,
         **notes_json(found.notes),
         root_cause=found.root_cause or UNSET,
         scheduler_message=found.scheduler_message or UNSET,

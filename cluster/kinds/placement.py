@@ -4,14 +4,33 @@ from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
-from ...dsl.environment import CYCLE
+from ...core.frozen import Frozen
+from ...dsl.environment import ASSIGNED, CYCLE
 from ...dsl.terms.term import BoundName, unbound
 from ...dsl.terms.types import INT, POD, RESOURCES, TEXT, List, Map
-from ..facts import Assumed, Fact, InCycle, PodCount, PodList, PodSum, Remainder
-from ..model import Amounts, Pod
+from ..facts import Assumed, Fact, InCycle, PodCount, PodList, PodSum, Remainder, View
+from ..model import Amounts, Labels, Pod
 from . import padding
 
+
+def _assigned(keys: Labels, view: View, pod: Pod) -> Labels:
+    """The annotation of a pod that is being placed tells of an earlier placement, or of another pod's."""
+    if view.is_incoming(pod):
+        return view.assigned_to(pod)
+    held = {name: pod.annotations[key] for name, key in keys.items() if key in pod.annotations}
+    return Frozen(held | pod.assigned) if held else pod.assigned
+
+
 FACTS = (
+    Fact(
+        "Pod",
+        ASSIGNED,
+        Map(TEXT),
+        "what each `assign` block recorded as it was placed; for a pod that already runs, that block's `annotation`",
+        value=_assigned,
+        param=ASSIGNED,
+        reads=("assigned", "incoming", "Pod.assigned", "Pod.annotations"),
+    ),
     Fact(
         "Node",
         "pods",

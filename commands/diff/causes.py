@@ -5,6 +5,7 @@ from copy import copy
 
 from msgspec import Struct
 
+from ...core.frozen import EMPTY
 from ...dsl.policy import Policy
 from ...engine.blocks.common.decision import Cursor, Decision
 from ...engine.columns.column import value_at
@@ -33,7 +34,7 @@ _NEVER_CREATED = "its controller never creates it"
 
 
 def _never_created(pod: str) -> Placement:
-    return Placement(pod, "unschedulable", None, None, (), _NEVER_CREATED, [], [], None, 0, False)
+    return Placement(pod, "unschedulable", None, None, (), _NEVER_CREATED, [], [], None, EMPTY, 0, False)
 
 
 class Blamer(Tally):

@@ -64,7 +64,9 @@ class ClusterClock:
 
     def bind(self, key: str, node: str) -> Pod:
         times = dict.fromkeys(("scheduled_at", "started_at", "initialized_at"), self.now)
-        pod = structs.replace(self.waiting.pop(key), node_name=node, nominated_node="", phase="Running", **times)
+        pod = self.waiting.pop(key)
+        assigned = self._placer.world.assigned_to(pod)
+        pod = structs.replace(pod, node_name=node, nominated_node="", phase="Running", assigned=assigned, **times)
         self.pods[key], self._changed_pods[key] = pod, None
         self._assumed |= self._placer.world.assumptions.of(key)
         return pod

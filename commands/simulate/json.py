@@ -23,6 +23,7 @@ class Placement(Struct, gc=False):
     cause: str | None
     victims: list[str]
     waits_for: list[str]
+    assigned: dict[str, str]
 
 
 class EndingParts(Struct, kw_only=True):
@@ -75,7 +76,7 @@ def document(
     )
     return Document(
         placements=[
-            Placement(p.pod, p.outcome, p.node, p.examined, p.message, p.cause, p.victims, p.waits_for)
+            Placement(p.pod, p.outcome, p.node, p.examined, p.message, p.cause, p.victims, p.waits_for, p.assigned)
             for p in result.placements
         ],
         summary=result.summary,

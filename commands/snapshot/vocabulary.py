@@ -52,6 +52,9 @@ class Vocabulary:
         self.inputs += [each for each in inputs_in(_tops(policy) if policy.inputs else ()) if each not in self.inputs]
         self.fields |= dict.fromkeys(policy.field_reads)
         self.depends_on_params |= bool(self.fields) and any(term.op == Op.PARAM for term in policy.own_terms)
+        for held_in in (rule.terms["annotation"] for rule in policy.of_kind("assign") if "annotation" in rule.terms):
+            self.annotations |= keys.of(held_in)
+            self.depends_on_params |= keys.reads_params(held_in)
         for term in terms:
             if term.op == Op.CONST and isinstance(term.value, str):
                 self.texts.add(term.value)

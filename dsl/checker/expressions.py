@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from ...core.diagnostics import Diagnostic, InputError, Label, Span, fail, suggest
-from ..environment import VARIABLES, Environment
+from ...core.frozen import EMPTY, Frozen
+from ..environment import ASSIGNED, VARIABLES, Environment
 from ..linker.document import parse_embedded
 from ..linker.modules import Definition, Module, Written
 from ..syntax.tree import Syntax
@@ -18,6 +19,7 @@ from ..terms.term import DEEPEST_TERM, Term, const, invalid
 from ..terms.types import (
     BOOL,
     INVALID,
+    LABELS,
     NODE,
     NOTHING,
     PERCENT,
@@ -59,6 +61,7 @@ class Checker:
         self.simplifier = Simplifier()
         self.used: set[Definition] = set()
         self.capacities: dict[str, Term] = {}  # those checked so far
+        self.annotations: Frozen[str] = EMPTY  # of the `assign` blocks, by their names
         self._instances: dict[tuple[object, ...], tuple[Reads, Term]] = {}
         self._open: list[tuple[Definition, int, Span, Module]] = []
         self._budget, self._depth = MOST_TERMS, 0
@@ -147,6 +150,9 @@ class Checker:
         owner = read.args[0].type
         if not (isinstance(owner, Entity) and (name := self.environment.entities[owner.name][read.value].param)):
             return read
+        if name == ASSIGNED:
+            self.sharing.read(OWN_TEXT)
+            return replace(read, args=(*read.args, const(self.annotations, LABELS, node.span)))
         if not (definition := scope.module.param_named(name) or (self._root and self._root.param_named(name))):
             return read
         given = self._reference(definition, node, (), scope)
@@ -201,7 +207,7 @@ class Checker:
             return self._reference(definition, node, args, scope)
         if function is None:
             advice = suggest(
-                {"len": "count", "floor": "trunc"}.get(callee.word, callee.word),
+                {"len": "count", "avg": "mean", "argmin": "min_by", "argmax": "max_by"}.get(callee.word, callee.word),
                 [*FUNCTIONS, *scope.module.visible("let")],
                 0,
             )

@@ -146,6 +146,17 @@ def _sorted(name: str, span: Span, items: Term, keys: Term | None = None) -> Ter
     return Term(Op.SORTED_BY, List(item), span, (items, by))
 
 
+def _extreme_by(name: str, span: Span, items: Term, keys: Term) -> Term:
+    in_order = _sorted(name, span, items, keys)
+    return Term(Op(name), as_list(in_order, name)[1], span, in_order.args, optional=True)
+
+
+def _mean(name: str, span: Span, items: Term) -> Term:
+    items, item = as_list(items, name)
+    type = require_number(replace_type(items, item), name)
+    return Term(Op.MEAN, Number(type.unit, False, type.from_quotient), span, (items,), optional=True)
+
+
 def _pick(name: str, span: Span, lists: Term) -> Term:
     lists, item = as_list(lists, name)
     if not isinstance(item, List | Nothing):
@@ -209,6 +220,7 @@ _declare("abs(x)", "`x` without its sign", lambda name, span, x: Term(Op(name), 
 _declare("round(x)", "the nearest whole number; halves go away from zero", _whole)
 _declare("trunc(x)", "`x` without its fraction", _whole)
 _declare("ceil(x)", "the least whole number that is not below `x`", _whole)
+_declare("floor(x)", "the greatest whole number that is not above `x`", _whole)
 _declare("sqrt(x)", "the square root", _fixed(FLOAT, FLOAT))
 _declare("ln(x)", "the natural logarithm", _fixed(FLOAT, FLOAT))
 _declare("exp(x)", "e to the power of `x`", _fixed(FLOAT, FLOAT))
@@ -217,6 +229,7 @@ _declare("number(x)", "`x` without its unit: millicores, bytes, seconds or perce
 _declare("percent(points)", "a number as a percentage: `percent(65)` is `65%`", _percent)
 _declare("random(n, salt)", "a whole number below `n`, fixed by the seed, the turn and the optional text", _random, 1)
 _declare("sum(list)", "the items added, left to right; 0 for an empty list", _sum)
+_declare("mean(list)", "the sum over the count; missing for an empty list", _mean)
 _declare("count(list)", "how many items or keys there are", _on_list(lambda _: INT))
 _declare("any(list)", "whether an item is true", _fixed(BOOL, List(BOOL)))
 _declare("all(list)", "whether no item is false", _fixed(BOOL, List(BOOL)))
@@ -229,10 +242,13 @@ _declare(
     _sorted,
     fewest=1,
 )
+_declare("min_by(list, keys)", "the first item whose key is least; missing for an empty list", _extreme_by)
+_declare("max_by(list, keys)", "the first item whose key is greatest; missing for an empty list", _extreme_by)
 _declare(
     "pick(lists)", "for each list in turn, a list of its first item that no earlier one has picked, or of none", _pick
 )
 _declare("indices(list)", "`[0, 1, ...]`, one for each item", _on_list(lambda _: List(INT)))
+_declare("range(n)", "`[0, 1, ...]`: the first `n` whole numbers", _fixed(List(INT), INT))
 _declare("text(x)", "any value as text, with its unit", _text)
 _declare("quantity(x, resource)", "an amount as text, in the unit of the resource", _quantity)
 _declare("length(text)", "the number of characters", _fixed(INT, TEXT))

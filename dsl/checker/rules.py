@@ -1,8 +1,10 @@
 """Checks a block against what the schema says of its keys."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...core.diagnostics import Diagnostic, InputError, Label, fail, quoted
+from ...core.frozen import Frozen
 from ..blocks import BlockKind, Key, block_kinds
 from ..linker.document import parse_embedded
 from ..linker.modules import Block, Written
@@ -41,6 +43,15 @@ class RuleChecker:
         if block.kind == "capacity":
             self.checker.add_capacity(block.name, rule.terms["value"])
         return rule
+
+    def take_annotations(self, blocks: Iterable[Block]) -> None:
+        """Comes first, since any block may read `assigned`. A wrong one is reported when its block is checked."""
+        checker, keys = self.checker, {}
+        for block in (block for block in blocks if block.kind == "assign" and "annotation" in block.entries):
+            written = block.entries["annotation"][-1]
+            if (term := checker.check(written.syntax, Scope(written.module))).type != INVALID and not term.free:
+                keys[block.name] = checker.simplifier.simplify(term).value
+        checker.annotations = Frozen((name, key) for name, key in keys.items() if isinstance(key, str))
 
     def _rule(self, block: Block, kind: BlockKind, known: Known = frozenset(), outer: Rule | None = None) -> Rule:
         rule, names = Rule(block), {}

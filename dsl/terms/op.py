@@ -48,6 +48,7 @@ class Op(StrEnum):
     ROUND = auto()
     TRUNC = auto()
     CEIL = auto()
+    FLOOR = auto()
     SQRT = auto()
     LN = auto()
     EXP = auto()
@@ -70,6 +71,7 @@ class Op(StrEnum):
     ITEM = auto()
     COUNT = auto()
     SUM = auto()
+    MEAN = auto()
     ANY = auto()
     ALL = auto()
     LEAST = auto()
@@ -80,8 +82,11 @@ class Op(StrEnum):
     DISTINCT = auto()
     SORTED = auto()
     SORTED_BY = auto()
+    MIN_BY = auto()
+    MAX_BY = auto()
     PICK = auto()
     INDICES = auto()
+    RANGE = auto()
 
     # On text, or giving it:
     READ_AS = auto()

@@ -67,6 +67,18 @@ def _sorted_by(items: tuple[Any, ...], keys: tuple[Any, ...]) -> tuple[Any, ...]
     return tuple([items[place] for place in sorted(range(len(keys)), key=keys.__getitem__)])
 
 
+def _extreme_by(extreme: Callable[..., Any], items: tuple[Any, ...], keys: tuple[Any, ...]) -> Any:
+    if len(items) != len(keys):
+        raise IndexError
+    return items[keys.index(extreme(keys))] if items else None
+
+
+def _range(count: int) -> tuple[int, ...]:
+    if count > LONGEST_VALUE:
+        raise OverflowError
+    return tuple(range(count))
+
+
 def _pick(lists: tuple[tuple[Any, ...], ...]) -> tuple[tuple[Any, ...], ...]:
     picks: list[tuple[Any, ...]] = []
     for items in lists:
@@ -119,6 +131,7 @@ _ON_ANY: dict[Op, Callable[..., Any]] = {
     Op.ROUND: _round,
     Op.TRUNC: lambda x: _whole(math.trunc(x)),
     Op.CEIL: lambda x: _whole(math.ceil(x)),
+    Op.FLOOR: lambda x: _whole(math.floor(x)),
     Op.SQRT: math.sqrt,
     Op.LN: math.log,
     Op.EXP: math.exp,
@@ -143,6 +156,10 @@ _ON_ANY: dict[Op, Callable[..., Any]] = {
     Op.DISTINCT: lambda items: tuple(dict.fromkeys(items)),
     Op.SORTED: lambda items: tuple(sorted(items)),
     Op.SORTED_BY: _sorted_by,
+    Op.MIN_BY: partial(_extreme_by, min),
+    Op.MAX_BY: partial(_extreme_by, max),
+    Op.MEAN: lambda items: _ON_FLOATS[Op.SUM](items) / len(items) if items else None,
+    Op.RANGE: _range,
     Op.PICK: _pick,
     Op.INDICES: lambda items: tuple(range(len(items))),
     Op.MATCHES: matches,

@@ -151,6 +151,7 @@ UNARY_KERNELS: dict[Op, Callable[[Column], Column | None]] = {
     Op.TRUNC: _to_whole(lambda x: x),
     Op.ROUND: _to_whole(_round),
     Op.CEIL: _to_whole(np.ceil),
+    Op.FLOOR: _to_whole(np.floor),
     Op.SQRT: _sqrt,
     Op.POINTS: _points,
 }

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ...cluster.admission.quotas import Quotas
 from ...cluster.edits import relieved
 from ...cluster.kinds.volcano import POD_GROUPS
-from ...cluster.model import GROUP_ANNOTATION, Key, Node, Pod, Refusal, Snapshot
+from ...cluster.model import GROUP_ANNOTATION, Key, Labels, Node, Pod, Refusal, Snapshot
 from ...core.frozen import Frozen
 from ..scheduler.placer import Placer
 from ..world.events import Assume, DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod
@@ -104,9 +104,9 @@ class Plane:
         self.uncreated[pod.key] = pod
         self._put(pod.key, pod)
 
-    def bind(self, key: str, node: str, assumed: Mapping[str, str]) -> None:
+    def bind(self, key: str, node: str, assumed: Mapping[str, str], assigned: Labels) -> None:
         self.assumed |= assumed
-        self._put(key, pod := replace(self.pending.pop(key), node_name=node, nominated_node=""))
+        self._put(key, pod := replace(self.pending.pop(key), node_name=node, nominated_node="", assigned=assigned))
         # A PodGroup whose pods are bound is not admitted again in a later cycle.
         name = pod.annotations.get(GROUP_ANNOTATION)
         if name and (group := POD_GROUPS.get(self.census.snapshot, name, pod.namespace)):

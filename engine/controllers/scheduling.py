@@ -55,7 +55,7 @@ class Scheduling:
             if not is_placed and outcome.pod in self.apart:
                 self.unfit.add(outcome.pod)
             elif is_placed and outcome.node:
-                plane.bind(outcome.pod, outcome.node, placer.world.assumptions.of(outcome.pod))
+                plane.bind(outcome.pod, outcome.node, placer.world.assumptions.of(outcome.pod), outcome.assigned)
                 self.victims += [(victim, outcome.pod) for victim in outcome.victims]
             has_failed, placed = has_failed or not is_placed, placed or is_placed
             # A later pod may be the partner that an earlier one lacked, but gives no queue or gang more room.
@@ -91,7 +91,10 @@ class Scheduling:
         pod = decision.pod
         failed = decision.node is None or (self._stops and decision.outcome != "bind")
         if self.wants_causes:
-            self._weigh(decision)
+            chosen = decision.node
+        self._weigh(decision)
+        if decision.node != chosen:
+            scheduler.assign(decision)
             is_asked = failed and (self._tells_failures or self._stops) and pod.key not in self.apart
             if is_asked and (owner := (pod.namespace, pod.owner_name)) not in self.causes:
                 self.causes[owner] = scheduler.causes.of(decision, self.taken_out)

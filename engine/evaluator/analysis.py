@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from ...cluster.kinds.placement import POD_LISTS
 from ...cluster.kinds.registry import FACTS
+from ...dsl.environment import ASSIGNED
 from ...dsl.terms.op import Op
-from ...dsl.terms.term import Term, const
+from ...dsl.terms.term import Term, const, unbound
 from ...dsl.terms.types import INT, NODE, POD, Entity, Number, Type, entities_in
 from ..columns.column import dtype_of
 
@@ -70,6 +71,9 @@ class Analysis:
         held = frozenset().union(*(entities_in(type) for name, type in inputs if name != "pod"))
         is_timed = "now" in term.free or (needs.facts & _TIMED and ("pod" in term.free or "Pod" in held))
         by_identity = {"Pod"} if needs.pod_fields & {"", "incoming"} else set()
+        # Only a value of every pod, or of a node's pods, follows assignments row by row.
+        if reads_assignments(needs.facts) and ("Pod" in held or ASSIGNED in map(unbound, needs.pod_fields)):
+            held |= {ASSIGNED}
         return needs.facts | held | by_identity | entities_in(term.type) | ({"now"} if is_timed else set())
 
     def share_of_a_pod(self, term: Term) -> tuple[str, Term] | None:
@@ -122,6 +126,11 @@ class Analysis:
         elif term.op is _MEMBER and term.args[0].op is _VAR and term.args[0].value == "job":
             job_fields = frozenset({term.value})
         return Needs(variables, pod_fields, job_fields, facts, changes, loops, walks and not self.share_of_a_pod(term))
+
+
+def reads_assignments(facts: frozenset[str]) -> bool:
+    """They are the one fact of a pod that a placement changes."""
+    return any(fact.startswith(f"Pod.{ASSIGNED}(") for fact in facts)
 
 
 def _outlasts(term: Term, needs: Needs, whole: Needs) -> bool:

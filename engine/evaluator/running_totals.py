@@ -18,6 +18,7 @@ from ..columns.arithmetic import EXACT_IN_FLOAT
 from ..columns.column import NO_ROWS, Array, Column, Value, as_column
 from ..world.placements import NOWHERE
 from ..world.world import Variables, World
+from .analysis import reads_assignments
 from .context import Context
 
 MOST_WATCHED = 2048  # up to so many pods that add something, it is quicker to watch them than the changed nodes
@@ -33,7 +34,8 @@ class PodSum:
         """`work` gives the shares of some pods, which follow from `facts`."""
         self.op, self.world, self.placements, self.facts, self.work = op, world, world.placements, facts, work
         self.totals = np.zeros(len(world.nodes), np.int64)  # live
-        self.bound, self.may_be_negative = 0, world.is_open
+        self.is_open = world.is_open or reads_assignments(facts)  # so the shares may change
+        self.bound, self.may_be_negative = 0, self.is_open
         self.members, self.weights = NO_ROWS, np.zeros(0)
         self.shares: Array | None = None  # only where the members are many
         self.homes: Array | None = None
@@ -43,7 +45,7 @@ class PodSum:
 
     @property
     def can_change(self) -> bool:
-        return self.world.is_open or len(self.members) > 0
+        return self.is_open or len(self.members) > 0
 
     def catch_up(self) -> bool:
         """False for good once a pod has gone where its share is not known."""
@@ -67,7 +69,7 @@ class PodSum:
             pods, owner = placements.pods_on(changed)
             self.totals[changed] = np.bincount(owner, self.shares[pods], len(changed))
         else:
-            if self.shares is not None and self.world.is_open:
+            if self.shares is not None and self.is_open:
                 self._list_members(self.shares)
             pods, nodes = self.members, placements.node_of[self.members]
             if self.shares is None and self._seen is not None and not np.count_nonzero(nodes != self._seen):
@@ -121,6 +123,9 @@ class PodSum:
             self.members = np.append(self.members[kept], rows[adding])
             self.weights = np.append(self.weights[kept], shares[adding])
             self.bound, self._seen = int(np.abs(self.weights).sum()), None
+        if len(self.members) > MOST_WATCHED:
+            self.shares = np.zeros(len(self.placements.pods), np.int64)
+            self.shares[self.members] = self.weights
 
     def _list_members(self, shares: Array) -> None:
         self.members = np.flatnonzero(shares if self.homes is None else (shares != 0) | (self.homes != _ANYWHERE))

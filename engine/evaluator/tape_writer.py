@@ -193,7 +193,7 @@ class Writer:
         if not summed.can_change:
             return EMPTY_RESULTS[term.op]
         self.tape.ledgers.append((register := self.tape.hold(), summed.totals))
-        ceiling = self._ceiling(summed, 0) if self.context.world.is_open else summed.bound
+        ceiling = self._ceiling(summed, 0) if summed.is_open else summed.bound
         total = exact(register, -ceiling if summed.may_be_negative else 0, ceiling, None)
         return (
             self._apply({Op.ANY: Op.GT, Op.ALL: Op.EQ}[term.op], False, total, 0)
@@ -246,7 +246,7 @@ class Writer:
             return Operand(registers[0], 1 if args[0].low > 0 else -np.inf, flaw=flaw)
         if op in (Op.DIV, Op.DIVIDE):
             return self._quotient(args[0], args[1], flaw, is_whole)
-        if op in (Op.TRUNC, Op.ROUND, Op.CEIL):
+        if op in (Op.TRUNC, Op.ROUND, Op.CEIL, Op.FLOOR):
             return self._rounded(op, registers[0], flaw)
         if op not in _UFUNCS:
             raise Untapeable
@@ -270,7 +270,7 @@ class Writer:
 
     def _rounded(self, op: Op, x: int, flaw: int | None) -> Operand:
         tape = self.tape
-        whole = tape.call(np.ceil if op == Op.CEIL else np.trunc, x)
+        whole = tape.call({Op.CEIL: np.ceil, Op.FLOOR: np.floor}.get(op, np.trunc), x)
         if op == Op.ROUND:
             fraction = tape.call(np.subtract, x, whole)
             whole = tape.call(np.add, whole, tape.call(np.trunc, tape.call(np.add, fraction, fraction)))

@@ -8,6 +8,7 @@ from ...cluster.edits import belongs_to_node
 from ...cluster.model import Pod
 from ...cluster.workloads.owners import workload_of
 from ...core.diagnostics import InputError
+from ...core.frozen import EMPTY
 from ...core.selectors import matches
 from ..blocks.common.decision import Decision
 from ..results import Fix, Outcome
@@ -142,4 +143,4 @@ class _Outcomes:
         return False
 
     def record(self, scheduler: Scheduler, decision: Decision) -> Outcome:
-        return Outcome(decision.pod.key, decision.outcome, None, None, (), None, [], [], None)
+        return Outcome(decision.pod.key, decision.outcome, None, None, (), None, [], [], None, EMPTY)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...cluster.edits import copy_names, with_copies
 from ...cluster.model import Pod
+from ...core.frozen import EMPTY
 from ...dsl.policy import Policy
 from ..blocks.common.decision import Cursor
 from ..scheduler.placer import Placer
@@ -91,5 +92,6 @@ class Sandbox:
         for row in moved[homes[moved] != NOWHERE].tolist():
             placements.place(row, int(homes[row]), bool(is_pipelined[row]))
         world.assumptions.follow(real.assumptions)
+        world.assign(dict.fromkeys(world.assigned, EMPTY) | real.assigned)
         world.evicted, world.disruptions = {int(rows[row]) for row in real.evicted}, real.disruptions.copy()
         world.nominations = {int(rows[pod]): int(self._nodes[node]) for pod, node in real.nominations.items()}

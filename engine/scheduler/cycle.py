@@ -8,6 +8,7 @@ import numpy as np
 from ...cluster.model import Pod
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import simplifier_of
+from ..blocks.assign import AssignBlocks
 from ..blocks.assume import AssumeBlocks
 from ..blocks.common.decision import Cursor, Decision, Walk
 from ..blocks.common.failure import judge_failure, verdicts_of
@@ -29,8 +30,8 @@ MOST_PLANS = 512
 
 # When a stage runs: for every pod; while there are candidates, and again without those on which it fails; or if none
 # is left. A failure is remembered, so those stages set only its message and its preemption.
-# The last stage runs only if the decision is committed.
-FINDING, RANKING, FAILING, COMMITTING = range(4)
+# The last two run once a node is chosen, and if the decision is committed.
+FINDING, RANKING, FAILING, CHOSEN, COMMITTING = range(5)
 STAGES = {
     "filter": FINDING,
     "note": FINDING,
@@ -41,6 +42,7 @@ STAGES = {
     "tiebreak": RANKING,
     "preempt": FAILING,
     "report": FAILING,
+    "assign": CHOSEN,
     "reserve": COMMITTING,
 }
 
@@ -66,6 +68,7 @@ class Scheduler:
             setup.find(TierBlocks),
         )
         self.assumes, self.faults, self._setup = setup.find(AssumeBlocks), setup.faults, setup
+        self._assigns = setup.find(AssignBlocks)
         planned = [term for each in self.blocks if each.has_plan for term in each.terms()]
         self._shape_key = self.program.shape_key(planned)
         self._plans: dict[object, dict[object, Any]] = {}
@@ -86,7 +89,13 @@ class Scheduler:
             self._fail(decision)
         elif self.search:
             self.search.selected = decision.node
+        self.assign(decision)
         return decision
+
+    def assign(self, decision: Decision) -> None:
+        """Whoever gives a decision another node calls this again."""
+        if self._assigns and decision.node is not None:
+            self._assigns.run(decision)
 
     def has_room(self, pod: Pod) -> bool:
         """Whether some node passes the filters. It is much quicker than working out why none does."""

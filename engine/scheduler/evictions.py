@@ -167,6 +167,7 @@ class Evictions(Generic[R]):
         decision.cause = decision.message = decision.reasons = decision.ranking = None
         decision.outcome, decision.node = "preempt" if step.victims else "pipeline", step.attempt.node
         decision.preemption, decision.is_pipelined = step.attempt if step.victims else None, True
+        self.placer.scheduler(step.pod).assign(decision)
         return decision
 
     def _take(self, step: _Step, decision: Decision) -> None:

@@ -1,5 +1,6 @@
 """Turns a decision into its explanation, before anything else changes."""
 
+from ...core.frozen import Frozen
 from ..blocks.common.decision import Decision
 from ..results import Explanation, NodeResult, NodeWorkings
 from ..world.world import World
@@ -10,7 +11,7 @@ MOST_SEARCHES = 10  # decisions of one run for which fixes are looked for
 
 def outcome_of(
     world: World, decision: Decision
-) -> tuple[str, str, str | None, str | None, tuple[str, ...], str | None, list[str], list[str], None]:
+) -> tuple[str, str, str | None, str | None, tuple[str, ...], str | None, list[str], list[str], None, Frozen[str]]:
     """The fields of an Outcome."""
     node = None if decision.node is None else world.nodes[decision.node].name
     reasons = tuple(sorted(decision.reasons)) if decision.reasons else ()
@@ -18,7 +19,8 @@ def outcome_of(
     awaited = []
     if decision.outcome == "pipeline" and decision.node is not None:
         awaited = [pod.key for pod in world.placements.summed_pods("releasing", decision.node)]
-    return decision.pod.key, decision.outcome, node, decision.message, reasons, decision.cause, victims, awaited, None
+    said = decision.message, reasons, decision.cause
+    return decision.pod.key, decision.outcome, node, *said, victims, awaited, None, decision.assigned
 
 
 def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:

@@ -177,7 +177,7 @@ class GangCycle(Generic[R]):
                     result.cause = "; ".join(filter(None, (reason, decision.cause)))
             elif not holds:
                 result.outcome, result.undone_from, result.node = "unschedulable", result.node, None
-                result.victims, result.waits_for = [], []
+                result.victims, result.waits_for, result.assigned = [], [], EMPTY
                 result.cause, result.message, result.reasons = cause, cause, (reason,)
             elif decision.outcome != "pipeline":
                 result.outcome, result.cause = "hold", reason

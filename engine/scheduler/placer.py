@@ -11,6 +11,7 @@ from ...cluster.model import Pod, Snapshot
 from ...cluster.policies import defaults_for, load_shipped
 from ...cluster.versions import KubeVersion
 from ...core.diagnostics import Diagnostic
+from ...dsl.environment import ASSIGNED
 from ...dsl.policy import Policy
 from ...dsl.terms.term import Fault
 from ..blocks.common.decision import Cursor, Decision, Walk
@@ -75,7 +76,8 @@ class Placer:
         return self.schedulers[policy]
 
     def outdate(self, subjects: Set[str]) -> None:
-        self._needs.follow(self.world)
+        if subjects != {ASSIGNED}:
+            self._needs.follow(self.world)
 
     def start_over(self) -> None:
         """A scheduler is made for the world's rows. Its successor searches on from where it stopped."""
@@ -136,6 +138,8 @@ class Placer:
             world.evict(decision.preemption.victims)
         if scheduler.assumes and (values := scheduler.assumes.values(decision, decision.node)):
             world.assumptions.add(decision.pod.key, values)
+        if decision.assigned:
+            world.assign({decision.pod.key: decision.assigned})
         world.nominations.pop(row, None)
         world.placements.place(row, decision.node, decision.waits)
         if scheduler.policy not in self._cautions:

@@ -63,6 +63,14 @@ class Facts:
         """Of what is not one pod or node: a kind of object, or the clock."""
         self._outdated.add(word)
 
+    def assignments_changed(self, rows: list[int]) -> PodChanges:
+        facts = [fact for fact in self._stored["Pod"].values() if "assigned" in fact.reads]
+        for row in rows:
+            self.rows.placements.touch_pod(row)
+            for fact in facts:
+                fact.forget(self.rows.pods[row], row)
+        return {frozenset(fact.name for fact in facts): rows}
+
     def renumbered(self, entity: str) -> None:
         self._live.clear()
         self._pod_changes.clear()

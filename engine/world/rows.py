@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ...cluster.model import Node, Pod, Snapshot
-from ...core.frozen import Record
+from ...cluster.model import Labels, Node, Pod, Snapshot
+from ...core.frozen import EMPTY, Record
 from ..columns.column import Array, Column, Members, Pool
 from .placements import NOWHERE, Placements
 
@@ -31,6 +31,7 @@ class Rows:
         self.tables: dict[str, Pool] = {}
         self.is_open = False
         self.evicted: set[int] = set()  # the pods that a committed decision has taken off their nodes
+        self.assigned: dict[str, Labels] = {}  # by the key of an incoming pod that such a decision has placed
         self._snapshot: Snapshot | None = snapshot
         self._members: Members | None = None
         self._every_row: dict[str, Column] = {}
@@ -72,6 +73,9 @@ class Rows:
 
     def is_incoming(self, pod: Pod) -> bool:
         return pod in self.incoming_rows
+
+    def assigned_to(self, pod: Pod) -> Labels:
+        return self.assigned.get(pod.key, EMPTY)
 
     def pod_measured_by(self, entry: Record) -> Pod | None:
         return self._pods_by_metric.get(id(entry))
@@ -158,6 +162,7 @@ class Rows:
             node, pipelined = placements.node_of.item(row), placements.flags["pipelined"].item(row)
         else:
             node, pipelined = NOWHERE if incoming else self.node_rows.get(pod.node_name, NOWHERE), False
+            self.assigned.pop(old.key, None)
         placements.move(row, node, pipelined, is_summed_alike)
         if incoming != was_incoming:
             placements.mark(row, incoming)

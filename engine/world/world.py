@@ -1,7 +1,7 @@
 """A cluster as columns, with the pods that are to be placed on it. Events change it in place."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from operator import attrgetter
 from typing import Any, cast
@@ -11,8 +11,10 @@ import numpy as np
 from ...cluster.kinds import relations
 from ...cluster.kinds.registry import FACTS
 from ...cluster.kinds.relations import BUDGETS
-from ...cluster.model import Budget, Node, Pod, Snapshot
+from ...cluster.model import Budget, Labels, Node, Pod, Snapshot
 from ...core.diagnostics import fail, suggest
+from ...core.frozen import EMPTY
+from ...dsl.environment import ASSIGNED
 from ...dsl.terms.types import AMOUNT, NODE, Entity, Type
 from ..columns.column import Array, Column, Value
 from ..devices.demand import Settings
@@ -82,11 +84,25 @@ class World(Rows):
         self.evicted.clear()
         self.disruptions.clear()
         self.assumptions.clear()
+        self.assign(dict.fromkeys(self.assigned, EMPTY))
 
     def take_back(self, *pods: Pod) -> None:
         """Undoes the placements of these incoming pods, but not their preemptions."""
         self.placements.lift(np.array(list(map(self.row_of, pods))))
         self.assumptions.forget(*(pod.key for pod in pods))
+        self.assign({pod.key: EMPTY for pod in pods})
+
+    def assign(self, by_pod: Mapping[str, Labels]) -> None:
+        """Sets what `assign` blocks have recorded for incoming pods, which are given by key."""
+        changed = {key: values for key, values in by_pod.items() if values != self.assigned.get(key, EMPTY)}
+        for key, values in changed.items():
+            if values:
+                self.assigned[key] = values
+            else:
+                del self.assigned[key]
+        if changed:
+            self.journal.add(self._facts.assignments_changed([self.pod_rows[key] for key in changed]))
+            self.journal.tell(lambda listener: listener.outdate({ASSIGNED}))
 
     def with_node(self, node: Node) -> "World":
         """A second world for a while, in which one node differs. It shares this one's pods and placements."""

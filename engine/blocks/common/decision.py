@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from ....cluster.model import Node, Pod
-from ....core.frozen import Frozen, Record
+from ....core.frozen import EMPTY, Frozen, Record
 from ....dsl.policy import Rule
 from ....dsl.terms.term import Fault
 from ...columns.column import NO_ROWS, Array, Value
@@ -88,6 +88,7 @@ class Decision(Struct):
     outcome: str = "unschedulable"
     node: int | None = None
     is_pipelined: bool = False  # whatever the outcome
+    assigned: Frozen[str] = field(default_factory=lambda: EMPTY)
     # The rest is for a pod that no node takes as it stands.
     final: Array | None = None  # the nodes whose rejection no eviction can lift; None unless the failure stages ran
     refusal: Finding | None = None  # of a filter that judges the pod alone
@@ -101,7 +102,7 @@ class Decision(Struct):
     def refuse(self, cause: str, message: str, reason: str) -> None:
         """For the pod's job, queue or quota."""
         self.outcome, self.node, self.preemption, self.walk.examined = "unschedulable", None, None, 0
-        self.cause, self.message, self.reasons = cause, message, Counter([reason])
+        self.cause, self.message, self.reasons, self.assigned = cause, message, Counter([reason]), EMPTY
 
     @property
     def chance(self) -> int:
