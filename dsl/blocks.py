@@ -84,8 +84,9 @@ def _kind(name: str, marks: dict[str, Any]) -> BlockKind:
     )
 
 
-@cache
-def holds_text(key: str) -> bool:
-    """In a document, a string under such a key is plain text and not expression source."""
-    entries = (body.get("properties", {}).get(key, {}) for body in policy_schema()["$defs"].values())
-    return any("enum" in entry or entry.get("x-type") == "text" for entry in entries)
+def holds_text(place: tuple[str | int, ...]) -> bool:
+    """Whether a string at this place in a document is plain text, and not expression source."""
+    steps = place[1:] if place[0] == "override" else place
+    kind = steps[-3] if len(steps) > 3 else steps[0]  # a nested block's, or the outer one's
+    entry = policy_schema()["$defs"].get(kind, {}).get("properties", {}).get(steps[-1], {})
+    return "enum" in entry or entry.get("x-type") == "text" or entry.get("$ref") == "#/$defs/text"

@@ -21,7 +21,7 @@ def written(module: Module, place: document.Path, parameters: tuple[str, ...] = 
 
 def _entry(module: Module, place: document.Path) -> Written:
     read, key = module.document, str(place[-1])
-    if place in read.trees or not (holds_text(key) or key == "for"):
+    if place in read.trees or not (holds_text(place) or key == "for"):
         return written(module, place)
     if isinstance(value := read.at(place), dict):
         return Written(read.syntax((*place, "expression")), module, read.key_span(place))

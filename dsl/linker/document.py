@@ -204,7 +204,7 @@ class _TextReader:
     def _body(self, path: Path, body: Syntax) -> None:
         for node in body.parts:
             if node.kind == "entry":
-                self._expression((*path, node.word), node.parts[0], node.at_word, holds_text(node.word))
+                self._expression((*path, node.word), node.parts[0], node.at_word, holds_text((*path, node.word)))
                 continue
             name, *loops, inner = node.parts
             self.document.key_spans.setdefault((*path, node.word), node.at_word)

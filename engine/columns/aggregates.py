@@ -83,6 +83,11 @@ def _reduce(op: Op, term: Term, groups: Groups, tables: Tables) -> Column | None
             inner = items.pool.groups_of(items.data, item_type(term))
             return _reduce(Op.EACH, term, Groups(owner[inner.owner], inner.items, count), tables)
         case Op.DISTINCT:
+            if items.data.dtype == np.int64 and not items.pool:
+                order = np.lexsort((items.data, owner))
+                is_repeat = (np.diff(owner[order]) == 0) & (items.data[order[1:]] == items.data[order[:-1]])
+                kept = np.delete(np.arange(len(owner)), order[1:][is_repeat])
+                return _reduce(Op.EACH, term, Groups(owner[kept], items.take(kept), count), tables)
             if count > 1 or not items.pool or not isinstance(item_type(term), Text):
                 return None
             firsts = np.full(items.pool.size, len(owner))

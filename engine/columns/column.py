@@ -135,11 +135,16 @@ class Groups:
         return np.argsort(self.owner, kind="stable")
 
     def take(self, lists: Array) -> "Groups":
+        owner, places = self.places(lists)
+        return Groups(owner, self.items.take(places), len(lists))
+
+    def places(self, lists: Array) -> tuple[Array, Array]:
+        """For each item of these lists: its list's place among them, and its own in `items`."""
         lengths = self.lengths[lists]
         check_items(int(lengths.sum()))
         owner = np.repeat(np.arange(len(lists)), lengths)
         shift = self.starts[lists] - (np.cumsum(lengths) - lengths)
-        return Groups(owner, self.items.take(self.order[np.arange(len(owner)) + shift[owner]]), len(lists))
+        return owner, self.order[np.arange(len(owner)) + shift[owner]]
 
     def members(self, index: int) -> tuple[Single, ...]:
         start = self.starts[index]

@@ -11,10 +11,12 @@ from ...core.selectors import SelectorIndex, meets
 from ...dsl.terms.op import Op
 from ...dsl.terms.operations import apply, operation
 from ...dsl.terms.term import Fault, Term
-from ...dsl.terms.types import BOOL, TEXT, List, Text
+from ...dsl.terms.types import BOOL, TEXT, List, Number, Text
+from . import lists
 from .column import Array, Column, ListPool, Pool, Tables, Value, as_column, column_of, extended, worst
 from .values import Single
 
+FEW_ROWS = 8  # up to so many, finding the equal ones takes longer than it saves
 Shortcut = Callable[[Term, Sequence[Any]], Column | None]  # each takes the arguments that its operation is checked for
 
 
@@ -59,8 +61,11 @@ def by_distinct_case(function: Callable[..., Single], term: Term, values: Sequen
 
 def _distinct_rows(columns: list[Column]) -> tuple[Array, Array]:
     """One example row for each distinct combination, and each row's combination."""
-    case = examples = np.zeros(len(columns[0].data), np.intp)
-    for array in (array for column in columns for array in (column.data, column.flaw) if array is not None):
+    if len(columns[0].data) <= FEW_ROWS:
+        return (every := np.arange(len(columns[0].data))), every
+    first, *others = (array for column in columns for array in (column.data, column.flaw) if array is not None)
+    _, examples, case = np.unique(first, return_index=True, return_inverse=True)
+    for array in others:
         distinct, ranks = np.unique(array, return_inverse=True)
         _, examples, case = np.unique(case * len(distinct) + ranks, return_index=True, return_inverse=True)
     return examples, case
@@ -128,10 +133,12 @@ def _text_equality(term: Term, values: Sequence[Any]) -> Column | None:
 def _contains(term: Term, values: Sequence[Any]) -> Column | None:
     holder, item = values
     if not isinstance(term.args[1].type, Text):
-        return None
+        return lists.holds(term, values) if isinstance(term.args[1].type, Number) else None
     if isinstance(holder, tuple):
         return Column(_among(item, holder), item.flaw)
-    if type(item) is Column or holder.pool.changes or not isinstance(term.args[0].type, List):
+    if type(item) is Column:
+        return lists.holds(term, values)
+    if holder.pool.changes or not isinstance(term.args[0].type, List):
         return None
     groups, held = holder.pool.groups(TEXT), np.zeros(holder.pool.size, bool)
     held[groups.owner[_among(groups.items, (item,))]] = True
@@ -175,4 +182,7 @@ SHORTCUTS: dict[Op, Shortcut] = {
     Op.NE: _text_equality,
     Op.CONTAINS: _contains,
     Op.MATCHES: _matches,
+    Op.ITEM: lists.item,
+    Op.MIN_BY: lists.extreme_by,
+    Op.MAX_BY: lists.extreme_by,
 }

@@ -11,6 +11,7 @@ from ...dsl.terms.term import Fault, Term
 from ...dsl.terms.types import BOOL
 from .arithmetic import UNARY_KERNELS, Binary, binary_kernel, run_binary
 from .column import Column, Tables, Value, flaw_code, unless_clean
+from .lists import counting
 from .lookups import SHORTCUTS, by_distinct_case, function_of
 from .values import Single
 
@@ -56,7 +57,7 @@ def _carefully(
 def strict(term: Term, tables: Tables) -> Callable[[list[Value]], Value]:
     """Any operation that reads all its arguments."""
     function = function_of(term)
-    shortcut, unary = SHORTCUTS.get(term.op), UNARY_KERNELS.get(term.op)
+    shortcut, unary = SHORTCUTS.get(term.op), counting(tables) if term.op == Op.RANGE else UNARY_KERNELS.get(term.op)
 
     def run(values: list[Any]) -> Value:
         has_column, is_sound = False, True

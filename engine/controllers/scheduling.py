@@ -92,9 +92,9 @@ class Scheduling:
         failed = decision.node is None or (self._stops and decision.outcome != "bind")
         if self.wants_causes:
             chosen = decision.node
-        self._weigh(decision)
-        if decision.node != chosen:
-            scheduler.assign(decision)
+            self._weigh(decision)
+            if decision.node != chosen:
+                scheduler.assign(decision)
             is_asked = failed and (self._tells_failures or self._stops) and pod.key not in self.apart
             if is_asked and (owner := (pod.namespace, pod.owner_name)) not in self.causes:
                 self.causes[owner] = scheduler.causes.of(decision, self.taken_out)

@@ -10,7 +10,7 @@ from ...cluster.kinds.registry import FACTS
 from ...dsl.environment import ASSIGNED
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, const, unbound
-from ...dsl.terms.types import INT, NODE, POD, Entity, Number, Type, entities_in
+from ...dsl.terms.types import INT, NODE, POD, Entity, List, Number, Type, entities_in
 from ..columns.column import dtype_of
 
 VARIES_BY_TURN = frozenset(
@@ -133,9 +133,26 @@ def reads_assignments(facts: frozenset[str]) -> bool:
     return any(fact.startswith(f"Pod.{ASSIGNED}(") for fact in facts)
 
 
+def _is_costly_list(each: Term, needs: Needs) -> bool:
+    """A list of numbers about a node alone, each of which takes a loop: what is left of each GPU."""
+    if not (is_list_of_numbers(each.type) and needs.changes and each.free - {"cluster"} == {needs.row_variable}):
+        return False
+    return any(part.op is _EACH and each.value in part.free for part in each.args[2].walk())
+
+
+def is_list_of_numbers(type: Type) -> bool:
+    return isinstance(type, List) and isinstance(type.item, Number)
+
+
 def _outlasts(term: Term, needs: Needs, whole: Needs) -> bool:
+    if term.op is _EACH and _is_costly_list(term, needs):
+        return True
     if term.depth < 3 or (term.op in (Op.EACH, Op.SELECT) and needs.row_variable):
         return False
+    if (counters := {name for name, type in needs.variables if "#" in name and isinstance(type, Number)}) and not any(
+        part.op is _EACH and part.free & counters for part in term.walk()
+    ):
+        return False  # what is costly in it does not read them, and is remembered by itself
     if (needs.variables, needs.pod_fields, needs.changes) == (whole.variables, whole.pod_fields, whole.changes):
         return False
     if not needs.row_variable:

@@ -31,6 +31,7 @@ class Compiling(Protocol):
     """The compiler of the term that a loop is in."""
 
     context: Context
+    root: Term
     regrouped: set[Term]  # aggregates that already go part by part
 
     def code(self, term: Term, scope: Scope) -> Code: ...
@@ -45,7 +46,8 @@ def compile_aggregate(compiler: Compiling, term: Term, scope: Scope) -> Code:
     if source.op in (Op.SELECT, Op.LIST):
         pairs = written_pairs(compiler, source, scope)
         return lambda frame: fold.run(pairs(frame), frame.size)
-    if source.op != Op.EACH:
+    is_remembered = source is not term and compiler.context.analysis.is_worth_remembering(source, compiler.root)
+    if source.op != Op.EACH or is_remembered:
         variable = Term(Op.VAR, item_type(source), source.span, value=f"#{source.key}")
         source = Term(
             Op.EACH, source.type, source.span, (source, const(True, BOOL, source.span), variable), variable.value

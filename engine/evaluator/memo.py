@@ -12,10 +12,12 @@ import numpy as np
 from msgspec import Struct, field
 
 from ...dsl.terms.term import Term
-from ...dsl.terms.types import Type
+from ...dsl.terms.types import List, Type
 from ..columns.arithmetic import raising_float_errors
 from ..columns.column import Array, Column, ListPool, Value, as_column, collapsed, dtype_of, patched, with_values
+from ..columns.lists import with_lists
 from ..world.world import Variables
+from .analysis import is_list_of_numbers
 from .context import Context
 from .frames import Code, Frame
 from .reads import Reads
@@ -129,7 +131,7 @@ class Memo:
         if entry.seen is not None and self._is_as_seen(entry):
             entry.version = self.placements.version
             return
-        if not entry.across_nodes and self.dtype:
+        if not entry.across_nodes and (self.dtype or is_list_of_numbers(self.term.type)):
             changed, old = self.placements.changed_since(entry.version), entry.value
             if len(changed) * 2 < self.size:
                 tape = entry.tape
@@ -187,6 +189,8 @@ class Memo:
             return old
         type, tables = self.term.type, self.world.tables
         before, after = as_column(old, type, self.size, tables), as_column(new, type, len(rows), tables)
+        if isinstance(type, List) and is_list_of_numbers(type):
+            return with_lists(before, rows, after, type.item)
         if before.pool is after.pool:
             column = patched(before, rows, after)
         else:

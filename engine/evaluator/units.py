@@ -5,10 +5,11 @@ from functools import partial
 from operator import itemgetter
 from typing import Any
 
+from ...cluster.model import Node
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term
 from ...dsl.terms.types import CLUSTER, NODE, Type
-from ..columns.column import Column, Value, dtype_of
+from ..columns.column import Column, Value, dtype_of, value_at
 from ..columns.limits import Oversized
 from ..world.world import Variables, World
 from .analysis import Needs
@@ -33,6 +34,7 @@ class Unit:
         self._is_in_loop = any("#" in name for name in inputs)  # so each pass may bring a new value to compute
         code = in_slices(Compiler(context, term, units.remembered).code(term, Scope()), term, world.tables)
         self._run, self.memo = code, None
+        self._walks = needs.walks and not inputs  # then even one node's value is quicker to look up
         is_costly = entity or needs.loops or (term.args and term.free == {"cluster"})
         if units.remembers and is_costly and context.analysis.can_remember(term):
             shortcuts, subjects = Shortcuts(), context.analysis.outdated_by(term)
@@ -50,15 +52,24 @@ class Unit:
         """None if the value cannot be remembered."""
         if (memo := self.memo) is None or (self.row_variable and type(variables[self.row_variable]) is not Column):
             return None
-        key: Any = ()
+        if (key := self._key(variables)) is None:
+            return None
+        return memo.entries.get(key) or memo.add(key, variables)
+
+    def _key(self, variables: Variables) -> tuple[Any, ...] | None:
+        key: tuple[Any, ...] = ()
         for name, part_of in self._keys:
             if type(value := variables[name]) is Column:
                 return None
             key = (*key, part_of(value) if part_of else value)
-        return memo.entries.get(key) or memo.add(key, variables)
+        return key
 
     def evaluate(self, variables: Variables, size: int, repeats: int = 1) -> Value:
         rows: Value = variables[self.row_variable] if self.row_variable else None
+        if self._walks and isinstance(rows, Node) and self.memo and self.memo.entries:
+            entry = self.memo.entries.get(self._key(variables))
+            if entry and not entry.across_nodes and (row := self.memo.world.tables["Node"].codes.get(rows)) is not None:
+                return value_at(entry.current(), row)
         if self.memo and (not self.row_variable or (type(rows) is Column and rows.flaw is None)):
             if self._is_in_loop:
                 self.memo.repeats = repeats
