@@ -1,12 +1,15 @@
 """The experiment of the FGD paper, through the policies in rules/gpu. See README.md."""
 
+import argparse
 import json
+import os
 import random
 import subprocess
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from replaying import rows
 from timing import SCHEDPOLICY, process

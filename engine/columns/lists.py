@@ -31,9 +31,9 @@ LONGEST_RANGE = 64  # a longer one goes case by case, which knows the limits
 
 def _flat(lists: Any, type: Type) -> Groups | None:
     """All the lists of a column's pool, if it has them at hand."""
-    if lists.__class__ is not Column or lists.pool.changes or not isinstance(type, List):
+    if not (isinstance(lists, Column) and lists.pool and isinstance(type, List)) or lists.pool.changes:
         return None
-    groups: Groups = lists.pool.groups(type.item)
+    groups = lists.pool.groups(type.item)
     return groups if len(groups.owner) else None
 
 

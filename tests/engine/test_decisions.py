@@ -43,7 +43,8 @@ def kube(strategy):
 def explained(policy, snapshot, pods):
     workloads = [Workload("Pod", pod.namespace, pod.name, [pod]) for pod in pods]
     for decision in explain(Placer(snapshot, pods, lambda pod: policy), workloads).decisions:
-        yield Outcome(decision.node, {node.name: node.total for node in decision.ranked}, decision.victims)
+        totals = {node.name: node.total for node in decision.ranked}
+        yield Outcome(decision.node, totals, decision.victims, decision.assigned)
 
 
 def simulated(policy, snapshot, pods, seed=0):

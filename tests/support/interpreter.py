@@ -51,7 +51,7 @@ class Cluster:
                 self.pods_on[self.by_name[pod.node_name]] += (pod,)
         pending = [*(pod for pod in present if not pod.node_name), *incoming]
         self.nominees = [pod for pod in pending if pod.nominated_node]
-        self.evicted = []
+        self.evicted, self.incoming, self.assigned = [], set(incoming), {}
         self.lifted, self.added = {}, {}  # by node, during a trial
 
     def with_pods(self, node, pods):
@@ -111,6 +111,7 @@ FACTS = {
     ("Pod", "claims"): lambda cluster, pod: tuple(claims.resolved(cluster.snapshot, use) for use in pod.claim_uses),
     ("Pod", "device_claims"): lambda cluster, pod: demands.claims_of(cluster.snapshot, pod.device_uses),
     ("Pod", "bound_at"): lambda cluster, pod: cluster.now if pod.scheduled_at is None else pod.scheduled_at,
+    ("Pod", "assigned"): lambda *arguments: _assigned(*arguments),
     ("Pod", "nominated_node"): lambda cluster, pod: cluster.by_name.get(pod.nominated_node),
 }
 
@@ -132,6 +133,18 @@ def _sum(items, total):
     return total
 
 
+def _first_by(items, keys, is_best):
+    if len(items) != len(keys):
+        return FAULT
+    return next((item for item, key in zip(items, keys, strict=True) if is_best(key)), None)
+
+
+def _assigned(cluster, pod, annotations):
+    if pod in cluster.incoming:
+        return Frozen(cluster.assigned.get(pod, {}))
+    return Frozen({name: pod.annotations[key] for name, key in annotations.items() if key in pod.annotations})
+
+
 def _random(limit, chance, salt):
     return int(blake2b(f"{chance} {salt}".encode(), digest_size=16).hexdigest(), 16) % abs(limit)
 
@@ -147,7 +160,7 @@ STRICT = {
     "lesser": min,
     "greater": max,
     "round": lambda x: math.trunc(Fraction(x) + Fraction(-1 if x < 0 else 1, 2)),
-    **{name: getattr(math, name) for name in ("trunc", "ceil", "sqrt", "exp", "pow")},
+    **{name: getattr(math, name) for name in ("trunc", "ceil", "floor", "sqrt", "exp", "pow")},
     "ln": math.log,
     "random": _random,
     "not": operator.not_,
@@ -174,6 +187,10 @@ STRICT = {
         if len(items) == len(keys)
         else FAULT
     ),
+    "min_by": lambda items, keys: _first_by(items, keys, lambda key: all(key <= other for other in keys)),
+    "max_by": lambda items, keys: _first_by(items, keys, lambda key: all(key >= other for other in keys)),
+    "mean": lambda items: (FAULT if (total := _sum(items, 0.0)) is FAULT else total / len(items)) if items else None,
+    "range": lambda count: tuple(range(count)) if count <= 1_000_000 else FAULT,
     "pick": lambda lists: reduce(
         lambda picks, items: (*picks, tuple(item for item in items if item not in sum(picks, ()))[:1]), lists, ()
     ),

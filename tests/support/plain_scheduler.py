@@ -16,6 +16,7 @@ class Outcome:
     node: str | None = None
     totals: dict = field(default_factory=dict)  # of the nodes that were scored, by name
     victims: list = field(default_factory=list)
+    assigned: dict = field(default_factory=dict)
 
 
 def decide(policy, cluster, pod, chance=0):
@@ -36,12 +37,18 @@ def decide(policy, cluster, pod, chance=0):
 def place_in_turn(policy, cluster, pods):
     """Yields each pod's outcome. A preemption is taken as done."""
     for pod in pods:
-        yield (outcome := decide(policy, cluster, pod))
+        outcome = decide(policy, cluster, pod)
         if node := cluster.by_name.get(outcome.node):
             gone = [p for p in cluster.pods_on[node] if p.key in outcome.victims]
-            cluster = cluster.with_pods(node, [pod, *(p for p in cluster.pods_on[node] if p not in gone)])
+            cluster = cluster.with_pods(node, [p for p in cluster.pods_on[node] if p not in gone])
+            variables = cluster.variables(pod=pod, node=node)
+            rules = (rule for rule in policy.of_kind("assign") if _setting(rule, "when", variables))
+            outcome.assigned = {rule.name: interpret(rule.terms["value"], variables) for rule in rules}
+            cluster = cluster.with_pods(node, [pod, *cluster.pods_on[node]])
+            cluster.assigned = cluster.assigned | {pod: outcome.assigned}
             cluster.evicted = cluster.evicted + gone
             cluster.nominees = [p for p in cluster.nominees if p is not pod]
+        yield outcome
 
 
 def _is_skipped(rule, variables):

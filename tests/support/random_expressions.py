@@ -50,6 +50,7 @@ _OF_ANY_KIND = (
     " | (if <bool> then <X> else missing) | (if <bool> then (if <bool> then missing else first([])) else <X>)"
 )
 _OF_ITEMS = "first(<Xs>) | last(<Xs>) | <Xs>[<int>] | <Xs>[0]"
+_OF_ITEMS += " | min_by([<X>, <X>, <X>], [<int>, 1, <int>]) | max_by(<Xs>, <floats>) | max_by(<Xs>, <texts>)"
 _OF_LISTS = (
     "[<X>] | [<X>, <X>] | (<Xs> + <Xs>) | distinct(<Xs>) | (if <bool> then <Xs> else []) | ([] + <Xs>)"
     " | sorted([<X>, <X>, <X>], [<int>, 1, <int>]) | sorted(<Xs>, <texts>) | pick([<Xs>, <Xs>, <Xs>])[2]"
@@ -62,7 +63,8 @@ def _for_kinds(templates, *kinds):
 
 BRANCHES = {
     "int": _for_kinds(_NUMERIC, "int")
-    + " | (<int> div <int>) | (<int> mod <int>) | round(<float>) | trunc(<float>) | ceil(<float>) | length(<text>)"
+    + " | (<int> div <int>) | (<int> mod <int>) | round(<float>) | trunc(<float>) | ceil(<float>) | floor(<float>)"
+    " | length(<text>)"
     " | random(<int>) | random(7, <text>) | (<text> as int) | <record>.a | <pod>.priority | <node>.pod_count"
     " | number(<amounts>[<resource>]) | number(<amounts>.cpu) | number(<pod>.usage[<resource>]) | count(<labels>)"
     ' | (field(<node>, "spec.racks[1].size") as int) | (field(<pod>, "spec.racks[0].size") as int)'
@@ -71,6 +73,7 @@ BRANCHES = {
     " | {x: <int>, a: 2}[trim(<text>)] | " + _for_kinds("count(<Xs>)", *ITEMS),
     "float": _for_kinds(_NUMERIC, "float")
     + " | number(<float> / <float>) | number(<int> / <int>) | (<int> + <float>) | number(<int> * percent(<int>))"
+    " | mean(<floats>) | mean(<ints>)"
     " | sqrt(<float>) | ln(<float>) | exp(<float>) | pow(<float>, <int>) | (<text> as float) | (<int> ?? <float>)",
     "bool": "(<bool> and <bool>) | (<bool> or <bool>) | (not <bool>) | any(<bools>) | all(<bools>) | "
     * 4
@@ -95,7 +98,7 @@ BRANCHES = {
     "amounts": "<node>.allocatable | <node>.requested | <node>.padded_requested | <pod>.requests",
     "selector": "<pod>.node_selector | first(<pod>.anti_affinity).selector | last(<pod>.required_node_terms).labels"
     ' | [{key: <key>, operator: "In", values: <texts>}] | [{key: <key>, operator: "Gt", values: ["2"]}]',
-    "ints": "indices(<texts>) | sorted(<ints>) | (<text> as list[int])"
+    "ints": "range(<int> mod 6) | range(<node>.pod_count) | indices(<texts>) | sorted(<ints>) | (<text> as list[int])"
     ' | (field(<node>, "spec.racks[*].size") as list[int]) | (field(<pod>, "spec.racks[*].size") as list[int])',
     "floats": "(<ints> + <floats>) | (if <bool> then <ints> else <floats>)",
     "texts": "split(<text>, <text>) | " * 4 + "sorted(<texts>) | <pod>.images",
