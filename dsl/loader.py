@@ -13,6 +13,7 @@ from .checker.expressions import Checker
 from .checker.heat import find_heat, is_heat
 from .checker.rules import RuleChecker
 from .checker.scope import Scope
+from .checker.warnings import never_assigned
 from .environment import Environment
 from .linker.linker import Linker
 from .linker.modules import Module, Written
@@ -142,6 +143,8 @@ def load_resolved(
         if d.module is module and not is_library and d not in checker.used and not is_heat(d, checker)
         if (d.kind, d.name) != ("param", SCHEDULER_NAME)
     ]
+    assigned = [rule.name for rule in rules if rule.kind == "assign"]
+    warnings += () if is_library else never_assigned(checker.own_terms, assigned)
     warnings, own_terms = _distinct(warnings + checker.warnings), tuple(dict.fromkeys(checker.own_terms))
     policy = Policy(
         environment, module, tuple(settings), rules, params, tuple(linker.dropped), tuple(warnings), own_terms, defaults

@@ -27,6 +27,8 @@ Difference = tuple[str, str] | None  # the expected and the actual, if they diff
 
 def refuse_empty(place: Cursor) -> None:
     """An empty map or text holds whatever the policy does."""
+    if place.path[-1] == "assigned" and place.path[-2] != "pods":
+        return  # it is compared whole
     if place.raw in ({}, ""):
         raise fail("asserts-nothing", "this asserts nothing", place.key_span, "say what must hold, or remove it")
     is_of_values = place.path[-1] == "values" and place.path[-2] != "pods"  # which may be empty themselves
@@ -86,6 +88,10 @@ def _of_decision(case: Case, wanted: Cursor, decision: Explanation, nodes: Colle
             return _words(wanted.raw, decision.outcome)
         case "victims":
             return _sets(_victims(case, wanted), decision.victims)
+        case "assigned":
+            return _sets(
+                *([f"{name} = {text}" for name, text in each.items()] for each in (wanted.raw, decision.assigned))
+            )
         case "message":
             return None if wanted.raw in (decision.message or "") else _words(wanted.raw, decision.message)
         case "cause":

@@ -10,7 +10,7 @@ from .results import Simulation
 def placements_csv(simulation: Simulation) -> str:
     """It has the keys of the JSON. A list is parted by spaces, and each name that was assigned has a column."""
     names = [each.name for each in fields(Placement) if each.name != "assigned"]
-    assigned = [getattr(each, "assigned", {}) for each in simulation.placements]
+    assigned = [each.assigned for each in simulation.placements]
     keys = sorted({key for each in assigned for key in each})
     rows = (
         [*(_cell(getattr(placement, name)) for name in names), *map(own.get, keys)]

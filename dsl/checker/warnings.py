@@ -1,8 +1,9 @@
 """Expressions that are valid, but seldom say what their author meant."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from ...core.diagnostics import Diagnostic
+from ...core.diagnostics import Diagnostic, suggest
+from ..environment import ASSIGNED
 from ..syntax.tree import COMPARISONS, Syntax
 from ..terms.op import Op
 from ..terms.term import Term
@@ -30,6 +31,17 @@ def warnings_about(node: Syntax, args: list[Term]) -> Iterator[Diagnostic]:
         yield Diagnostic(
             "wide-fallback", f"`??` replaces the whole of `{left.span.text}`", node.span, advice, "warning"
         )
+
+
+def never_assigned(terms: Iterable[Term], names: Collection[str]) -> Iterator[Diagnostic]:
+    """`names` are those of the policy's `assign` blocks."""
+    for term in terms:
+        if term.op in (Op.LOOKUP, Op.HAS_KEY, Op.MEMBER) and (read := term.args[0].bare).op == Op.FIELD:
+            name = term.value if term.op == Op.MEMBER else term.args[1].op == Op.CONST and term.args[1].value
+            if read.value == ASSIGNED and name and name not in names:
+                advice = suggest(name, names) or f"add `assign {name} {{ value: ... }}`"
+                message = f"this policy has no `assign {name}`, so no pod that it places has that"
+                yield Diagnostic("never-assigned", message, term.span, advice, "warning")
 
 
 def _is_in_points(term: Term) -> bool:

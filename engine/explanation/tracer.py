@@ -48,7 +48,8 @@ class Tracer:
         if depth >= DEEPEST or not term.free:
             return step
         self._worked.add(identity)
-        if body.op in EMPTY_RESULTS and (each := body if body.op == Op.EACH else body.args[0].bare).op == Op.EACH:
+        is_aggregate = body.op in EMPTY_RESULTS or body.op == Op.MEAN
+        if is_aggregate and (each := body if body.op == Op.EACH else body.args[0].bare).op == Op.EACH:
             step.steps, step.remark = self._items(body, each, at, depth)
         elif body.op not in _READS or not _is_plain_read(body):
             parts = [*_conditions(term, at), *(part for arg in _evaluated(body, at) for part in _inputs(arg, at))]

@@ -1,0 +1,17 @@
+policy: gpu.dot_product
+cases:
+  - name: the less a node has free of what the pod wants, the better
+    nodes: &nodes
+      a:
+        allocatable: {cpu: 128, alibabacloud.com/gpu-count: 8}
+      b:
+        allocatable: {cpu: 64, alibabacloud.com/gpu-count: 2}
+        pods:
+          b-a: {requests: {cpu: 4}, annotations: {alibabacloud.com/gpu-milli: "250", alibabacloud.com/gpu-index: "0"}}
+      c:
+        allocatable: {cpu: 96, alibabacloud.com/gpu-count: 4}
+        pods:
+          c-a: {requests: {cpu: 8}, annotations: {alibabacloud.com/gpu-count: "1", alibabacloud.com/gpu-index: "0"}}
+          c-b: {requests: {cpu: 8}, annotations: {alibabacloud.com/gpu-milli: "400", alibabacloud.com/gpu-index: "1"}}
+    pod: {requests: {cpu: 16}, annotations: {alibabacloud.com/gpu-milli: "500"}}
+    expect: {node: b, scores: {a: {DotProduct: 90}, b: {DotProduct: 96}, c: {DotProduct: 95}}}
