@@ -140,6 +140,8 @@ class Placer:
             world.assumptions.add(decision.pod.key, values)
         if decision.assigned:
             world.assign({decision.pod.key: decision.assigned})
+        if decision.pod not in world.incoming_rows:
+            world.mates.add(decision.pod.key)
         world.nominations.pop(row, None)
         world.placements.place(row, decision.node, decision.waits)
         if scheduler.policy not in self._cautions:

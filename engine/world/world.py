@@ -37,6 +37,7 @@ class World(Rows):
     def __init__(self, snapshot: Snapshot, incoming: Sequence[Pod], now: int | None = None) -> None:
         super().__init__(snapshot, incoming, now)
         self.disruptions: Counter[Budget] = Counter()
+        self.mates: set[str] = set()  # the pods that were placed with their job, though they are not incoming
         self.assumptions = Assumptions(self)
         self._home, self._devices = self, cast(Devices | None, None)  # `with_node` shares the first world's devices
         self._start_columns()
@@ -73,7 +74,10 @@ class World(Rows):
 
     def roll_back(self) -> None:
         """Undoes every committed decision that no event has confirmed."""
-        placements, rows = self.placements, np.fromiter(self.incoming_rows.values(), np.intp)
+        mates = [self.pod_rows[key] for key in self.mates if key in self.pod_rows]
+        waiting = [row for row in mates if not (self.pods[row].node_name or self.is_incoming(self.pods[row]))]
+        placements, rows = self.placements, np.array([*self.incoming_rows.values(), *sorted(waiting)], np.intp)
+        self.mates.clear()
         if len(placed := rows[placements.node_of[rows] != NOWHERE]):
             placements.lift(placed)
         for row in self.evicted:
