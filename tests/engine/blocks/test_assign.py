@@ -129,3 +129,22 @@ def test_a_name_that_no_block_assigns_gets_a_warning(slots):
     Path("slots.policy").write_text("extends kube.default\n" + SLOTS.replace('assigned["slot"]', "assigned.slots"))
     [warning] = document("explain", "new.json", *slots)["warnings"]
     assert (warning["rule"], warning["line"], warning["help"]) == ("never-assigned", 3, "did you mean `slot`?")
+
+
+def test_a_let_is_computed_once_however_many_loops_read_it(monkeypatch):
+    def walks(passes):
+        text = f"""
+        policy test
+        let load = [count(p for p in node.pods if p.priority > i) for i in range(node.position + 1)]
+        score Nested {{ value: sum(x * k + y for k in range(node.position + {passes}) for x in load for y in load) }}
+        """
+        snapshot, pods = random_cluster(Random(1), 1, nodes=6)
+        policy = load_source(Source("test.policy", text))
+        placer = Placer(snapshot, pods, lambda pod: policy)
+        placements = placer.world.placements
+        walked, pods_on = [], placements.pods_on
+        monkeypatch.setattr(placements, "pods_on", lambda nodes: walked.append(len(nodes)) or pods_on(nodes))
+        assert placer.decide(pods[0]).node is not None
+        return walked
+
+    assert walks(50) == walks(1) == [sum(range(1, 7))]
