@@ -51,6 +51,8 @@ def diff(
 
     if output == ReportFormat.HTML:
         require_plots()
+    if fail_if is not None and "measures" not in fail_if:  # then a typo need not wait for the cluster to be read
+        DiffGate(fail_if, scenario.repack, (), ())
     inputs, old = gather_both(replace(options, fallback=base, manifests=manifests), base, workloads or (), scenario)
     gate = None if fail_if is None else DiffGate(fail_if, scenario.repack, old.policies, inputs.profiles.policies)
     result = run_diff(inputs, old, scenario, survey_for(inputs, scenario, seeds, by), with_progress)

@@ -81,6 +81,7 @@ def test_diff_says_where_the_sides_measure_differently():
     ("block", "fact"),
     [
         ('assume Mark { values: [{key: pod.name, value: "x"}] }', "count(cluster.assumed)"),
+        ('assign card { value: "0" }', 'count(p for n in cluster.nodes for p in n.pods if "card" in p.assigned)'),
     ],
 )
 def test_what_only_one_side_records_is_not_measured_on_the_other(block, fact):
@@ -185,3 +186,9 @@ def test_placements_as_csv_hold_no_formula():
     result = run("simulate", *GIVEN, "-p", "own.policy", "-o", "csv")
     found = [(e["pod"], e["node"], e["message"][:8]) for e in csv.DictReader(io.StringIO(result.out))]
     assert (result.status, found) == (1, [("default/p", "a", ""), ("default/q", "", '\'=A1,"x"')])
+
+
+def test_what_is_assigned_has_a_column():
+    Path("own.policy").write_text('assign card { value: "=" + pod.name }')
+    rows = csv.DictReader(io.StringIO(run("simulate", *GIVEN, "-p", "own.policy", "-o", "csv").out))
+    assert [each["assigned.card"] for each in rows] == ["'=p", "'=q"]
