@@ -34,18 +34,25 @@ _NODE_OPERATORS = (*_LABEL_OPERATORS, "Gt", "Lt")
 _FIELD_OPERATORS = ("In", "NotIn")
 
 
-@lru_cache(maxsize=4096)  # a workload's ReplicaSets, Service and pods repeat the same few
+@lru_cache(maxsize=4096)
 def requirement(key: str, operator: str, *values: str) -> Record:
     return Frozen(key=key, operator=operator, values=values)
 
 
 def equal_to(labels: Mapping[str, str]) -> Selector:
-    return tuple(requirement(key, "In", value) for key, value in sorted(labels.items()))
+    return _equal_to(tuple(labels.items()))
+
+
+@lru_cache(maxsize=32768)  # a workload's ReplicaSets, Service and pods repeat one, far apart in a dump
+def _equal_to(labels: tuple[tuple[str, str], ...]) -> Selector:
+    return tuple([requirement(key, "In", value) for key, value in sorted(labels)])
 
 
 def label_selector(selector: wire.LabelSelector | None, path: KeyPath) -> Selector | None:
     if selector is None:
         return None
+    if not selector.match_expressions:
+        return equal_to(selector.match_labels)
     expressions = _expressions(selector.match_expressions, _LABEL_OPERATORS, (*path, "matchExpressions"))
     return equal_to(selector.match_labels) + expressions
 
@@ -114,6 +121,8 @@ def required_terms(selector: wire.NodeSelector | None, path: KeyPath) -> Records
 
 def node_terms(affinity: wire.NodeAffinity, path: KeyPath) -> tuple[Records | None, Records]:
     """The required terms, and the preferred."""
+    if affinity.required is None and not affinity.preferred:
+        return None, ()
     preferred = tuple(
         _node_term(term.preference, _weight(term.weight, (*at, "weight")), (*at, "preference"))
         for at, term in _placed(affinity.preferred, (*path, wire.PREFERRED))
@@ -134,6 +143,8 @@ def pod_terms(
     affinity: wire.PodAffinity, namespace: str, labels: Mapping[str, str], path: KeyPath
 ) -> tuple[Records, Records]:
     """The required terms, and the preferred, of a pod with this namespace and these labels."""
+    if not (affinity.required or affinity.preferred):
+        return (), ()
 
     def record(term: wire.PodTerm, weight: int, at: KeyPath) -> Record:
         selector = label_selector(term.label_selector, (*at, "labelSelector"))

@@ -1,7 +1,7 @@
 """A written pod to the facts about it, with what the API server's defaulting and admission would add.
 
 A cluster has many pods and few shapes of pod. Each shape is converted once, with its encoded fields as the memo key,
-and equal parts of different shapes are the same object.
+and so is each costly part that shapes have in common. Equal parts of different shapes are the same object.
 """
 
 from collections.abc import Hashable
@@ -25,7 +25,7 @@ from .limit_range import LIMIT_RANGES, with_defaults
 from .pod import DELETION_COST, MIRROR_ANNOTATION, container_rows, whole_number
 from .pod_groups import group_named_by, placed_alone
 from .registry import PATHS
-from .requests import demand_of, is_sidecar, resize_is_infeasible
+from .requests import Demand, demand_of, is_sidecar, resize_is_infeasible
 from .set_aside import SetAside
 from .volumes.claims import planned_claim
 from .volumes.storage import in_tree_disk
@@ -41,6 +41,7 @@ _OTHER_VOLUME = wire.Volume()  # most are of this sort, such as a service accoun
 _key = msgspec.json.Encoder().encode
 
 _Relative = tuple[str, wire.TextMap]  # the pod's namespace and labels, which its affinity and spreading refer to
+_Omitted = tuple[tuple[str, str], ...]  # each request or limit that is not set, with the first container that lacks it
 
 
 class PodBuilder:
@@ -62,6 +63,8 @@ class PodBuilder:
         self._maps: dict[tuple[tuple[str, str], ...], Labels] = {}
         self._shapes: dict[bytes, Pod] = {}
         self._rules: dict[bytes, Pod] = {}
+        self._demands: dict[bytes, tuple[Demand, _Omitted]] = {}
+        self._tolerated: dict[tuple[tuple[wire.Toleration, ...], str], Records] = {}
 
     def build(self, written: wire.Pod, origin: Found[object], within: KeyPath = ()) -> Pod:
         """`within` is the path, in the object `origin`, of the template that the pod was written from."""
@@ -118,7 +121,7 @@ class PodBuilder:
         relative = (namespace, metadata.labels) if spec.affinity or spec.topology_spread_constraints else None
         key = _key((replace(spec, node_name="", volumes=()), statuses, relative, status.qos_class, created is None))
         if (shape := self._shapes.get(key)) is None:
-            shape = self._shapes[key] = self._shape(written, relative)
+            shape = self._shapes[key] = self._shape(written, relative, statuses)
 
         pod = replace(
             shape,
@@ -158,7 +161,7 @@ class PodBuilder:
             pod.at_paths = self._share(self._paths.values(written))
         return pod
 
-    def _shape(self, written: wire.Pod, relative: _Relative | None) -> Pod:
+    def _shape(self, written: wire.Pod, relative: _Relative | None, statuses: object) -> Pod:
         """A nameless pod with the facts that follow from the spec."""
         spec, status, share = written.spec, written.status, self._share
         runtime_class = self._runtime_class(written) if spec.runtime_class_name else _NO_RUNTIME_CLASS
@@ -170,7 +173,8 @@ class PodBuilder:
             with_rules = self._rules[key] = self._placement_rules(spec, relative or ("", EMPTY), runtime_class)
         priority_class = spec.priority_class_name or (self._default_class if spec.priority is None else "")
         priority, preemption_policy = self._priority(spec, priority_class)
-        demand, containers = demand_of(spec, status, runtime_class.overhead), spec.init_containers + spec.containers
+        demand, omitted = self._demand(written, statuses, runtime_class)
+        containers = spec.init_containers + spec.containers
         return replace(
             with_rules,
             scheduler_name=spec.scheduler_name or with_rules.scheduler_name,
@@ -178,9 +182,9 @@ class PodBuilder:
             declared_priority=priority,
             preemption_policy=preemption_policy,
             qos=one_of(status.qos_class or demand.qos, _QOS_CLASSES, ("status", "qosClass")),
-            requests=share(demand.requests),
-            limits=share(demand.limits),
-            request_parts=demand.parts and share(demand.parts),
+            requests=demand.requests,
+            limits=demand.limits,
+            request_parts=demand.parts,
             overhead=demand.overhead,
             container_rows=container_rows(spec, demand),
             images=share(tuple([_tagged(container.image) for container in containers])),
@@ -193,8 +197,25 @@ class PodBuilder:
             gates=tuple([gate.name for gate in spec.scheduling_gates]),
             pod_group=group_named_by(spec),
             unevaluated=_unevaluated(spec),
-            traits=share(_traits(spec, priority_class)),
+            traits=share(_traits(spec, priority_class, omitted)),
         )
+
+    def _demand(self, written: wire.Pod, statuses: object, runtime_class: RuntimeClass) -> tuple[Demand, _Omitted]:
+        """Workloads differ in their images and labels far more often than in what they ask for."""
+        spec, share = written.spec, self._share
+        asked = [(each.name, each.resources, each.restart_policy) for each in spec.init_containers + spec.containers]
+        key = _key((asked, len(spec.containers), spec.resources, spec.overhead, spec.runtime_class_name, statuses))
+        if (found := self._demands.get(key)) is None:
+            new = demand_of(spec, written.status, runtime_class.overhead)
+            new = new._replace(requests=share(new.requests), limits=share(new.limits), parts=share(new.parts))
+            found = self._demands[key] = new, _omitted(spec)
+        return found
+
+    def _tolerations(self, spec: wire.PodSpec, runtime_class: RuntimeClass) -> Records:
+        key = spec.tolerations, spec.runtime_class_name
+        if key not in self._tolerated:
+            self._tolerated[key] = self._share(_tolerations(spec, runtime_class, self._snapshot.version.since("1.35")))
+        return self._tolerated[key]
 
     def _share(self, value: Hashable) -> Any:
         return self._shared.setdefault(value, value)
@@ -219,7 +240,7 @@ class PodBuilder:
         return Pod(
             namespace="",
             name="",
-            tolerations=self._share(_tolerations(spec, runtime_class, self._snapshot.version.since("1.35"))),
+            tolerations=self._tolerations(spec, runtime_class),
             node_selector=self._share(constraints.equal_to(runtime_class.node_selector | spec.node_selector)),
             required_node_terms=self._share(required),
             preferred_node_terms=self._share(preferred),
@@ -276,7 +297,7 @@ def _unevaluated(spec: wire.PodSpec) -> tuple[str, ...]:
     return tuple([placed_alone(key) for key, group in groups if group])
 
 
-def _traits(spec: wire.PodSpec, priority_class: str) -> Traits:
+def _omitted(spec: wire.PodSpec) -> _Omitted:
     omitted: dict[str, str] = {}
     has_own = spec.resources and (spec.resources.requests or spec.resources.limits)
     for container in () if has_own else spec.containers + spec.init_containers:
@@ -285,12 +306,16 @@ def _traits(spec: wire.PodSpec, priority_class: str) -> Traits:
                 if resource not in container.resources.requests:
                     omitted.setdefault(f"requests.{resource}", container.name)
                 omitted.setdefault(f"limits.{resource}", container.name)
+    return tuple(omitted.items())
+
+
+def _traits(spec: wire.PodSpec, priority_class: str, omitted: _Omitted) -> Traits:
     crosses = spec.affinity is not None and any(
         term.namespaces or term.namespace_selector is not None
         for side in (spec.affinity.pod_affinity, spec.affinity.pod_anti_affinity)
         for term in (*side.required, *(each.pod_affinity_term for each in side.preferred))
     )
-    return Traits(priority_class, spec.active_deadline_seconds is not None, crosses, tuple(omitted.items()))
+    return Traits(priority_class, spec.active_deadline_seconds is not None, crosses, omitted)
 
 
 def _tolerations(spec: wire.PodSpec, runtime_class: RuntimeClass, may_compare: bool) -> Records:
