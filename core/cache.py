@@ -29,7 +29,7 @@ def cached(name: str, inputs: bytes, build: Callable[[], bytes]) -> bytes:
     built = build()
     if is_usable:
         with suppress(InputError):
-            write_atomically(real(path), sha256(key + built).digest() + built)
+            write_atomically(real(path), sha256(key + built).digest() + built, is_durable=False)
     return built
 
 

@@ -1,7 +1,8 @@
 """Syntax trees kept on disk, so that a run that reads no new text need not load the parser."""
 
-import json
 from typing import Any
+
+import msgspec
 
 from ...core.cache import cached
 from ...core.diagnostics import Source, Span
@@ -25,8 +26,8 @@ def statements_of(source: Source) -> list[Syntax]:
     if not isinstance(source, ShippedSource):
         return parsed()
     inputs = grammar_digest() + source.text.encode()
-    stored = cached("tree", inputs, lambda: json.dumps(list(map(_packed, parsed()))).encode())
-    return [unpacked(*statement) for statement in json.loads(stored)]
+    stored = cached("tree", inputs, lambda: msgspec.json.encode(list(map(_packed, parsed()))))
+    return [unpacked(*statement) for statement in msgspec.json.decode(stored)]
 
 
 def _packed(node: Syntax) -> list[Any]:
