@@ -1,7 +1,8 @@
-"""What the whole process shares: the garbage collector and the stack."""
+"""What the whole process shares: the garbage collector, the stack and NumPy's threads."""
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ def own_process() -> None:
     _is_own_process = True
     gc.set_threshold(200_000, 50, 50)  # a run makes many objects and few cycles
     atexit.register(gc.freeze)  # or Python takes them all apart, one by one, before it exits
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a spinning thread for each core, never used
 
 
 @contextmanager
