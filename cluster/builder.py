@@ -52,7 +52,7 @@ def build_snapshot(objects: Objects) -> Snapshot:
         with_groups = {namespace for namespace, _ in POD_GROUPS.of(snapshot)}
         for found in by_kind.get(wire.Pod, ()):
             pod = found.body
-            moments.append(_newest(_pod_times(pod)))
+            moments.append(_last_change(pod))
             if pod.status.phase not in _FINISHED:
                 snapshot.pods.append(builder.build(pod, found))
             elif _may_be_in_a_job(pod, with_groups):
@@ -130,9 +130,15 @@ def _metric_times(by_kind: ByKind) -> _Times:
     ]
 
 
-def _pod_times(pod: wire.Pod) -> _Times:
-    changes = [condition.last_transition_time for condition in pod.status.conditions]
-    return [pod.metadata.creation_timestamp, pod.status.start_time, *changes]
+def _last_change(pod: wire.Pod) -> datetime | None:
+    """Written out, since `_newest` of a list for every pod is slow."""
+    last, started = pod.metadata.creation_timestamp, pod.status.start_time
+    if started and (last is None or started > last):
+        last = started
+    for condition in pod.status.conditions:
+        if (changed := condition.last_transition_time) and (last is None or changed > last):
+            last = changed
+    return last
 
 
 def _other_times(by_kind: ByKind) -> _Times:
