@@ -11,7 +11,7 @@ import numpy as np
 
 from ...dsl.terms.inputs import inputs_in
 from ...dsl.terms.op import COMPARISON_OPS, Op
-from ...dsl.terms.term import Term
+from ...dsl.terms.term import Fault, Term
 from ...dsl.terms.types import BOOL, entities_in
 from ..columns.column import MISSING, Array, Column, Groups, Tables, Value, as_column, fails, flaw_code
 from ..columns.limits import check_items
@@ -46,20 +46,24 @@ def keyed_rows(
     if source.free != {"cluster"} or entities_in(source.type) or not inputs_in([source]):
         return None
     keys: list[_Key] = []
-    before, after, conditions = list[Code](), list[Code](), _conjuncts(each.args[1])
+    before, after, conditions = list[Code](), list[Code](), conjuncts(each.args[1])
     for condition in conditions:
         if condition.free == row:
             (after if keys else before).append(of_row(condition))
         elif sides := _sides(condition, row):
             keys.append(_Key(sides[0], of_row(sides[0]), outside(sides[1])))
-        elif any(part.op not in _NEVER_FAULTY for part in condition.walk()):
+        elif not is_never_faulty(condition):
             break  # its fault would count even on a row with another key
     is_plain = len(before) + 1 + len(after) == len(conditions)
     return KeyedRows(keys, before, after, is_plain, tables) if keys else None
 
 
-def _conjuncts(term: Term) -> list[Term]:
-    return [part for arg in term.args for part in _conjuncts(arg)] if term.op == Op.AND else [term]
+def conjuncts(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in conjuncts(arg)] if term.op == Op.AND else [term]
+
+
+def is_never_faulty(term: Term) -> bool:
+    return all(part.op in _NEVER_FAULTY and type(part.value) is not Fault for part in term.walk())
 
 
 def _sides(condition: Term, row: frozenset[str]) -> Sequence[Term]:

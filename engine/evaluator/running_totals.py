@@ -19,6 +19,7 @@ from ..columns.column import NO_ROWS, Array, Column, Value, as_column
 from ..world.placements import NOWHERE
 from ..world.world import Variables, World
 from .analysis import reads_assignments
+from .candidates import Candidates
 from .context import Context
 
 MOST_WATCHED = 2048  # up to so many pods that add something, it is quicker to watch them than the changed nodes
@@ -30,8 +31,11 @@ Shares = tuple[Array, Array | None]  # and for each pod whose share depends on i
 
 
 class PodSum:
-    def __init__(self, op: Op, world: World, facts: frozenset[str], work: Callable[[Column], Shares | None]) -> None:
-        """`work` gives the shares of some pods, which follow from `facts`."""
+    def __init__(
+        self, op: Op, world: World, facts: frozenset[str], work: Callable[[Column], Shares | None], first: Array | None
+    ) -> None:
+        """`work` gives the shares of some pods, which follow from `facts`. Now, none but `first` may have one."""
+        self._first = first
         self.op, self.world, self.placements, self.facts, self.work = op, world, world.placements, facts, work
         self.totals = np.zeros(len(world.nodes), np.int64)  # live
         self.is_open = world.is_open or reads_assignments(facts)  # so the shares may change
@@ -89,7 +93,7 @@ class PodSum:
     def _take_in_pods(self) -> bool:
         """Works out the shares of the pods that have come or changed, which at first is all."""
         journal = self.world.journal
-        rows = None if self._taken_in < 0 else journal.pods_changed(self._taken_in, self.facts)
+        rows = self._first if self._taken_in < 0 else journal.pods_changed(self._taken_in, self.facts)
         self._taken_in = journal.version
         if rows is not None and not len(rows):
             return True
@@ -109,6 +113,7 @@ class PodSum:
         self.may_be_negative = self.may_be_negative or bool(self.weights.min(initial=0))
 
     def _patch(self, rows: Array, shares: Array, homes: Array | None) -> None:
+        self.may_be_negative = self.may_be_negative or bool(shares.min() < 0)
         if self.homes is None and homes is not None:
             self.homes = np.full(len(self.placements.pods), _ANYWHERE)
         if self.homes is not None:
@@ -152,7 +157,9 @@ class _TrialSum(PodSum):
         return EMPTY_RESULTS[self.op]
 
 
-def pod_sum(context: Context, term: Term, share: tuple[str, Term], node: str, variables: Variables) -> PodSum | None:
+def pod_sum(
+    context: Context, term: Term, share: tuple[str, Term], node: str, candidates: Candidates, variables: Variables
+) -> PodSum | None:
     world, (pod, added) = context.world, share
 
     def evaluated(pods: Column, nodes: Value) -> Column:
@@ -174,5 +181,6 @@ def pod_sum(context: Context, term: Term, share: tuple[str, Term], node: str, va
     if not world.pods:
         return None
     kind = PodSum if FACTS["Node", term.args[0].args[0].value].placed == PodList("placed") else _TrialSum
-    summed = kind(term.op, world, context.analysis.needs(term).facts, shares_of)
+    first = candidates.rows(variables) if kind is PodSum else None
+    summed = kind(term.op, world, context.analysis.needs(term).facts, shares_of, first)
     return summed if kind is _TrialSum or summed.catch_up() else None

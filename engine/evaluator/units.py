@@ -13,14 +13,18 @@ from ..columns.column import Column, Value, dtype_of, value_at
 from ..columns.limits import Oversized
 from ..world.world import Variables, World
 from .analysis import Needs
+from .candidates import Candidates
 from .compiler import Compiler
 from .context import Context
 from .expiry import Expiry
 from .frames import Code, Frame, Scope
-from .memo import Entry, Memo, Shortcuts
+from .memo import MOST_FIXED, Entry, Memo, Shortcuts
+from .pod_index import PodIndex
 from .running_totals import PodSum, pod_sum
 from .slices import in_slices
 from .tape_finder import Tapes
+
+ROWS_OF_A_CALL = 500  # an evaluation's fixed cost is about that of so many rows
 
 
 class Unit:
@@ -33,14 +37,15 @@ class Unit:
         self._keys = [(name, _key_of(name, needs, world)) for name in inputs]
         self._is_in_loop = any("#" in name for name in inputs)  # so each pass may bring a new value to compute
         code = in_slices(Compiler(context, term, units.remembered).code(term, Scope()), term, world.tables)
-        self._run, self.memo = code, None
+        self._run, self.memo, self._spent = code, None, dict[Any, int]()
         self._walks = needs.walks and not inputs  # then even one node's value is quicker to look up
         is_costly = entity or needs.loops or (term.args and term.free == {"cluster"})
         if units.remembers and is_costly and context.analysis.can_remember(term):
             shortcuts, subjects = Shortcuts(), context.analysis.outdated_by(term)
             if needs.changes and entity == "Node" and dtype_of(term.type):
                 if share := context.analysis.share_of_a_pod(term):
-                    shortcuts = Shortcuts(pod_sum=partial(pod_sum, context, term, share, self.row_variable))
+                    candidates = Candidates(context, units.index, share[1], share[0], self.row_variable)
+                    shortcuts = Shortcuts(pod_sum=partial(pod_sum, context, term, share, self.row_variable, candidates))
                 else:
                     tapes = Tapes(context, term, self.row_variable, units.pod_sum)
                     shortcuts = Shortcuts(tape=tapes.find)
@@ -64,6 +69,15 @@ class Unit:
             key = (*key, part_of(value) if part_of else value)
         return key
 
+    def _is_rarely_asked(self, memo: Memo, variables: Variables, size: int) -> bool:
+        """A value of every pod is worth having once as much has been spent on a few pods at a time."""
+        if (key := self._key(variables)) in memo.entries:
+            return False
+        if len(self._spent) > MOST_FIXED:
+            self._spent.clear()
+        self._spent[key] = spent = self._spent.get(key, 0) + size + ROWS_OF_A_CALL
+        return spent < memo.size
+
     def evaluate(self, variables: Variables, size: int, repeats: int = 1) -> Value:
         rows: Value = variables[self.row_variable] if self.row_variable else None
         if self._walks and isinstance(rows, Node) and self.memo and self.memo.entries:
@@ -71,6 +85,8 @@ class Unit:
             if entry and not entry.across_nodes and (row := self.memo.world.tables["Node"].codes.get(rows)) is not None:
                 return value_at(entry.current(), row)
         if self.memo and (not self.row_variable or (type(rows) is Column and rows.flaw is None)):
+            if self.memo.is_of_pods and self._keys and self._is_rarely_asked(self.memo, variables, size):
+                return self._run(Frame(size, variables, None, None, repeats))
             if self._is_in_loop:
                 self.memo.repeats = repeats
             try:
@@ -93,6 +109,7 @@ class Units(dict[Term, Unit]):
 
     def __init__(self, context: Context, remembers: bool) -> None:
         self.context, self.remembers, self.expiry = context, remembers, Expiry()
+        self.index = PodIndex(context.world, self.expiry)
 
     def __missing__(self, term: Term) -> Unit:
         return self.setdefault(term, self._of_simplified(self.context.simplifier.simplify(term)))
