@@ -1,18 +1,20 @@
 """What is measured. A row yields its figures, each with the target that it must meet."""
 
+import gc
 import json
 import subprocess
 import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import changing
 import claiming
 import data
 import linting
 import looking_up
-from timing import SCHEDPOLICY, in_turns, process, timed
+from timing import SCHEDPOLICY, as_in_ci, in_turns, process, timed
 
 from schedpolicy.cluster.loader import load_snapshot
 from schedpolicy.engine.scheduler.placer import Placer
@@ -54,13 +56,54 @@ def clusters(*files):
 
 
 def against_scheduler(shape, percentage, at_least, inputs):
-    """Our whole process, against only the time that the real one spends deciding."""
-    files = [inputs.workload(shape), *clusters(inputs.nodes)]
-    ours = process(*SCHEDPOLICY, "simulate", *files, "--set", f"sample={percentage}%", runs=3).seconds
     objects = [*map(data.node, range(inputs.node_count)), *map(shape, range(inputs.pending))]
-    each = bench(objects, percentage)["ms_per_pod"]
+    yield _race([inputs.workload(shape), *clusters(inputs.nodes)], objects, percentage, at_least)
+
+
+def untidy(inputs):
+    file = (
+        inputs.untidy(inputs.node_count // 5, "--fill", "0.4", "--pending", str(inputs.pending // 2)) / "cluster.json"
+    )
+    yield _race(clusters(file), json.loads(file.read_bytes())["items"], 100, 30)
+
+
+def _race(files, objects, percentage, at_least):
+    """Our whole process, against only the time that the real one spends deciding. Each is the median of three runs."""
+    ours = as_in_ci(*SCHEDPOLICY, "simulate", *files, "--set", f"sample={percentage}%", runs=3).seconds
+    each = bench(objects, percentage, runs=3)["ms_per_pod"]
+    pending = sum(found["kind"] == "Pod" and "nodeName" not in found["spec"] for found in objects)
     basis = f"{ours:.2f} s against {each:.2f} ms a pod"
-    yield Figure(each * inputs.pending / 1000 / ours, "times as fast as kube-scheduler", basis, at_least)
+    return Figure(each * pending / 1000 / ours, "times as fast as kube-scheduler", basis, at_least)
+
+
+def _small_and_large(inputs):
+    sizes = inputs.node_count // 10, inputs.node_count
+    return [inputs.untidy(nodes, "--pending", str(inputs.pending // 10)) / "cluster.json" for nodes in sizes]
+
+
+def untidy_repack(inputs):
+    files = _small_and_large(inputs)
+    small, large = (as_in_ci(*SCHEDPOLICY, "simulate", "--repack", "-c", f, runs=1, statuses=(0, 1)) for f in files)
+    yield slower(large.seconds, small.seconds, "a tenth of the nodes", 25)
+    plain = process(sys.executable, "-c", JSON_LOAD, files[1])
+    basis = f"{large.megabytes:,.0f} MB against {plain.megabytes:,.0f} MB"
+    yield Figure(large.megabytes / plain.megabytes, "times the memory of json.load", basis, at_most=1)
+
+
+def growth(inputs):
+    """The first tenth of the decisions is left out, since they build the columns and compile the policy."""
+
+    def each_decision(file):
+        snapshot = load_snapshot([file])
+        pods = [pod for pod in snapshot.pods if not pod.node_name]
+        placer = Placer(snapshot, pods, load_profiles("kube.default", ["sample=100%"]).route)
+        gc.freeze()  # or a collection would walk the loaded cluster in the middle of a decision
+        seconds = [timed(lambda pod=pod: placer.commit(placer.decide(pod)))[1] for pod in placer.sorted(pods)]
+        return 1000 * fmean(seconds[len(pods) // 10 :])
+
+    small, large = map(each_decision, _small_and_large(inputs))
+    basis = f"{large:.2f} ms against {small:.2f} ms"
+    yield Figure(large / small, "times the time on a tenth of the nodes", basis, at_most=3)
 
 
 def explain(inputs, *files, pod=None):
@@ -70,7 +113,7 @@ def explain(inputs, *files, pod=None):
 def json_dump(inputs):
     files = inputs.nodes, inputs.pods()
     ours, theirs = in_turns([explain(inputs, *files), [sys.executable, "-c", JSON_LOAD, *files]], runs=3)
-    yield slower(ours.seconds, theirs.seconds, "json.load", 0.6)
+    yield slower(ours.seconds, theirs.seconds, "json.load", 0.5)
     basis = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f} MB"
     yield Figure(ours.megabytes / theirs.megabytes, "times its memory", basis, at_most=0.75)
 
@@ -251,12 +294,15 @@ ROWS = {
     "waiting": waiting,
     "devices": devices,
     "lookup": lookup,
-    "few": partial(against_scheduler, data.few, 100, 50),
-    "distinct": partial(against_scheduler, data.distinct, 100, 25),
-    "topology": partial(against_scheduler, data.topology, 100, 25),
+    "repacking": untidy_repack,
+    "untidy": untidy,
+    "few": partial(against_scheduler, data.few, 100, 75),
+    "distinct": partial(against_scheduler, data.distinct, 100, 40),
+    "topology": partial(against_scheduler, data.topology, 100, 50),
     "sampled": partial(against_scheduler, data.few, 0, 5),
     "policies": other_policies,
     "decision": decision,
     "arrival": arrival,
-    "untidy": untidy_arrival,
+    "events": untidy_arrival,
+    "growth": growth,
 }

@@ -32,8 +32,8 @@ class Candidates:
             return None
         if len(found := [rows for rows in found if len(rows)]) < 2:
             return found[0] if found else NO_ROWS
-        rows = np.sort(np.concatenate(found))
-        return rows[np.append(True, rows[1:] != rows[:-1])]
+        rows: Array = np.sort(np.concatenate(found))
+        return rows.compress(np.append(True, rows[1:] != rows[:-1]))
 
     def _compile(self, term: Term) -> Narrow:
         if self._is_known(term):

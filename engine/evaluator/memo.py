@@ -13,6 +13,7 @@ from msgspec import Struct, field
 
 from ...dsl.terms.term import Term
 from ...dsl.terms.types import List, Type
+from ..columns.aggregates import EMPTY_RESULTS
 from ..columns.arithmetic import raising_float_errors
 from ..columns.column import Array, Column, ListPool, Value, as_column, collapsed, dtype_of, patched, with_values
 from ..columns.lists import with_lists
@@ -93,10 +94,10 @@ class Memo:
     def add(self, key: Any, variables: Variables) -> Entry:
         summed = self.shortcuts.pod_sum(variables)
         entry = Entry(self, variables, self.shortcuts.tape(variables), summed)
-        if summed and summed.catch_up():
+        if summed and not summed.can_change:
+            entry.value, entry.version = EMPTY_RESULTS[summed.op], self.placements.version
+        elif summed and summed.catch_up():
             entry.value, entry.version, entry.sources = summed.value(), self.placements.version, [None]
-            if not summed.can_change:
-                entry.value, entry.sources = collapsed(entry.value), []
         else:
             self._compute(entry)
         if self.is_of_pods:

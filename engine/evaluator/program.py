@@ -40,6 +40,7 @@ class Program:
         self.watcher: Callable[[Term, Variables, int], None] | None = None  # told of each evaluation
         self._remembers = os.environ.get(CACHE_SWITCH) != "off"
         self._analysis, self._tracker, self._varied = Analysis(), Tracker(), set[str]()
+        self._by_turn: dict[Term, bool] = {}
         self._caches: list[_Cache] = []
         self.start_over()
         world.journal.listeners.add(self)
@@ -92,9 +93,11 @@ class Program:
         """Whether it may differ between two turns of pods that `shape_key` does not tell apart."""
         if not self._remembers:
             return True
-        simplified = self.simplifier.simplify(term)
-        is_varied = self._analysis.needs(simplified).pod_fields & self._varied
-        return bool(is_varied or simplified.free & {"feasible", "chance"})
+        if term not in self._by_turn:
+            simplified = self.simplifier.simplify(term)
+            is_varied = self._analysis.needs(simplified).pod_fields & self._varied
+            self._by_turn[term] = bool(is_varied or simplified.free & {"feasible", "chance"})
+        return self._by_turn[term]
 
     def is_repeatable(self, terms: Iterable[Term]) -> bool:
         """Whether pods that `pod_key` does not tell apart may share their values, while nothing moves."""
@@ -120,6 +123,7 @@ class Program:
         fields = self._pod_fields(terms)
         some = list(islice(self.world.incoming_rows, 8 * MOST_SHAPES))
         self._varied = {name for name in fields if len(set(map(self.world.pod_key([name]), some))) > MOST_SHAPES}
+        self._by_turn.clear()
         return self.world.pod_key(fields - self._varied)
 
     def operator(self, op: Op, type: Number, span: Span) -> Callable[[Value, Value], Value]:

@@ -60,6 +60,9 @@ class PodSum:
             self._is_sound = self._take_in_pods() and self.bound < EXACT_IN_FLOAT
             if not self._is_sound:
                 return False
+        if not self.can_change:
+            self._version = placements.version
+            return True
         self._version, (made, pod, node) = placements.version, placements.last_placed
         if self.shares is not None and made == placements.version == version + 1 > 0:
             self.totals[node] += self.shares[pod]

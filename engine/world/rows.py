@@ -107,7 +107,7 @@ class Rows:
     def members(self, rows: Array) -> Members:
         """`rows` are in order. Pod after pod is often scored on the same nodes, so the last list is kept."""
         if self._members is None or not np.array_equal(rows, self._members.column.data):
-            self._members = Members(map(self.nodes.__getitem__, rows.tolist()))
+            self._members = Members(self._node_objects.take(rows).tolist())
             self._members.column = self.all_nodes if len(rows) == len(self.nodes) else self.some_nodes(rows)
         return self._members
 
@@ -124,6 +124,7 @@ class Rows:
 
     def set_node(self, row: int, node: Node) -> None:
         self.tables["Node"].replace(row, node)
+        self._node_objects[row] = node
         self._members = self._snapshot = None
 
     def set_nodes(self, given: Sequence[Node], gone: Set[str]) -> None:
@@ -194,6 +195,7 @@ class Rows:
     def _number_nodes(self, given: Sequence[Node]) -> None:
         self._positions = sorted(range(len(given)), key=[node.name for node in given].__getitem__)
         self.nodes: list[Node] = [given[position] for position in self._positions]
+        self._node_objects = np.fromiter(self.nodes, object, len(self.nodes))
         self.node_rows = {node.name: row for row, node in enumerate(self.nodes)}
         self.all_nodes: Column = self._add_table("Node", self.nodes)
         self._members = None

@@ -17,7 +17,6 @@ from schedpolicy.core.diagnostics import Source
 from schedpolicy.core.frozen import Frozen
 from schedpolicy.dsl.loader import check_expression
 from schedpolicy.dsl.simplifiers import simplifier_of
-from schedpolicy.dsl.terms.term import Fault
 from schedpolicy.engine.columns.column import value_at
 from schedpolicy.engine.evaluator.memo import Memo
 from schedpolicy.engine.evaluator.program import Program
@@ -26,9 +25,10 @@ from schedpolicy.engine.scheduler.turns import in_turn
 from schedpolicy.engine.world import journal, rows
 from schedpolicy.engine.world.events import PutNode, PutPod, Tick
 from schedpolicy.engine.world.world import World
+from support.following import assert_values_follow, definitions, values_in
 from support.properties import examples
 from support.random_events import Story
-from support.random_expressions import DEFINITIONS, LEAVES, random_expression
+from support.random_expressions import LEAVES, random_expression
 
 SEEDS = st.integers(0, 2**32)
 BATCHES = st.lists(st.lists(st.sampled_from(Story.KINDS), min_size=1, max_size=4), min_size=6, max_size=10)
@@ -110,36 +110,6 @@ def test_decisions_equal_those_of_a_fresh_world(case, limit, seed, batches, limi
         for each in placements:
             if each.outcome == "bind" and rng.random() < 0.7:
                 live.world.apply(*story.bind(each.pod, each.node))
-
-
-def plain(value):
-    return "fault" if isinstance(value, Fault) else value
-
-
-def values_in(world, program, terms, pod):
-    variables, size = world.variables(node=world.all_nodes, pod=pod, chance=5), len(world.nodes)
-    variables["feasible"] = world.members(world.all_nodes.data)
-    columns = [program.evaluate(term, variables, size) for term in terms]
-    return [[plain(value_at(column, row)) for row in range(size)] for column in columns]
-
-
-@cache
-def definitions():
-    return load_source(Source("test.policy", "policy test" + DEFINITIONS))
-
-
-def assert_values_follow(story, texts, batches):
-    terms = [check_expression(definitions(), Source("expression", text)) for text in texts]
-    world = World(story.snapshot(), story.incoming(), story.now)
-    program = Program(world, simplifier_of(definitions()))
-    for kinds in [(), *batches]:
-        world.apply(*story.events(kinds))
-        if story.incoming():
-            fresh, pod = World(story.snapshot(), story.incoming(), story.now), story.incoming()[0]
-            wanted = values_in(fresh, Program(fresh, simplifier_of(definitions())), terms, pod)
-            for text, found, expected in zip(texts, values_in(world, program, terms, pod), wanted, strict=True):
-                assert found == expected, text
-            assert (world.snapshot.nodes, world.snapshot.pods) == (story.snapshot().nodes, story.snapshot().pods)
 
 
 @examples(40, shrinks=False)

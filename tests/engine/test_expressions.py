@@ -5,22 +5,15 @@ from random import Random
 
 import pytest
 
-from schedpolicy.cluster.policies import load_source
-from schedpolicy.core.diagnostics import Source
 from schedpolicy.dsl.checker.functions import FUNCTIONS
-from schedpolicy.dsl.loader import check_expression
 from schedpolicy.engine.columns import limits
+from support.following import checked
 from support.interpreter import STRICT
 from support.pair import Pair
 from support.properties import seeds
-from support.random_expressions import DEFINITIONS, LEAVES, random_expression
+from support.random_expressions import LEAVES, random_expression
 
 KINDS = [*LEAVES, *["int", "bool", "float"] * 6]
-
-
-def checked(texts):
-    policy = load_source(Source("test.policy", "policy test" + DEFINITIONS))
-    return [check_expression(policy, Source("expression", text)) for text in texts]
 
 
 @cache

@@ -5,7 +5,7 @@ import signal
 import time
 
 from .api import Api
-from .cluster import connect_when_up, start_cluster
+from .cluster import Cluster, connect_when_up, start_cluster
 from .common import CONFIG_HEADER, Obj, OracleError, of_kind, wait_for
 from .loader import put_all
 from .process import free_ports
@@ -42,16 +42,27 @@ def _measure(server: Api, pending: int) -> Obj:
     return {"decisions": int(decisions), "ms_per_pod": seconds * 1000 / decisions}
 
 
-def bench(objects: list[Obj], percentage: int) -> Obj:
-    """The mean time to snapshot, filter and score for the pending pods among `objects`. 0% is the adaptive default."""
+def bench(objects: list[Obj], percentage: int, runs: int = 1) -> Obj:
+    """The mean time to snapshot, filter and score for the pending pods among `objects`. 0% is the adaptive default.
+
+    It is that of the median run. Each starts a scheduler anew, on the pods that the one before has left.
+    """
     pending = sum(not pod["spec"].get("nodeName") for pod in of_kind(objects, "Pod"))
     with start_cluster(watch_cache=True) as cluster:
         put_all(cluster.api, objects)
-        (port,) = free_ports(1)
-        flags = [f"--secure-port={port}", "--cert-dir=certs", "--authorization-always-allow-paths=/metrics"]
+        found = [_run(cluster, percentage, pending) for _ in range(runs)]
+    return sorted(found, key=lambda each: each["ms_per_pod"])[runs // 2]
+
+
+def _run(cluster: Cluster, percentage: int, pending: int) -> Obj:
+    (port,) = free_ports(1)
+    flags = [f"--secure-port={port}", "--cert-dir=certs", "--authorization-always-allow-paths=/metrics"]
+    try:
         with start_scheduler(cluster, {**CONFIG_HEADER, "percentageOfNodesToScore": percentage}, flags) as scheduler:
             server = connect_when_up(scheduler, port, cluster.directory / "certs" / "kube-scheduler.crt", "/metrics")
             _first_decision(server)
             # Binding is asynchronous, so decisions go on while the apiserver takes none of the CPU.
             cluster.apiserver.popen.send_signal(signal.SIGSTOP)
             return _measure(server, pending)
+    finally:
+        cluster.apiserver.popen.send_signal(signal.SIGCONT)
