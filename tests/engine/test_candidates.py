@@ -4,8 +4,11 @@ from random import Random
 
 import pytest
 
+from schedpolicy.dsl.simplifiers import simplifier_of
 from schedpolicy.engine.evaluator import candidates, pod_index, units
-from support.following import assert_values_follow, checked
+from schedpolicy.engine.evaluator.program import Program
+from schedpolicy.engine.world.world import World
+from support.following import checked, definitions, values_in
 from support.pair import Pair
 from support.properties import seeds
 from support.random_clusters import APPS, ZONE
@@ -56,7 +59,6 @@ def narrowed(monkeypatch):
     """How many pods each total was narrowed to. The limits are those that suit a small cluster."""
     found, rows = [], candidates.Candidates.rows
     monkeypatch.setattr(units, "ROWS_OF_A_CALL", 1)
-    monkeypatch.setattr(pod_index, "LEAST_CHANGED", 6)
     monkeypatch.setattr(candidates.Candidates, "rows", lambda *args: found.append(rows(*args)) or found[-1])
     yield
     assert any(each is not None for each in found)
@@ -77,7 +79,15 @@ def test_totals_agree_with_the_plain_interpreter(seed):
 
 @pytest.mark.usefixtures("narrowed")
 @pytest.mark.parametrize("seed", seeds(6))
-def test_the_index_follows_events(seed):
+def test_the_index_follows_events(seed, monkeypatch):
     rng = Random(seed)
-    batches = [[*rng.choices(Story.KINDS, k=3), "arrive"] for _ in range(10)]
-    assert_values_follow(Story(rng), [total(rng) for _ in range(15)], batches)
+    monkeypatch.setattr(pod_index, "LEAST_CHANGED", 4 if seed % 3 == 0 else 1000)
+    story, simplifier, totals = Story(rng), simplifier_of(definitions()), []
+    world = World(story.snapshot(), story.incoming(), story.now)
+    program = Program(world, simplifier)
+    for _ in range(8):
+        world.apply(*story.events([*rng.choices(Story.KINDS, k=8), "arrive"]))
+        # New ones each time, since only a total that starts asks the index.
+        totals = [*totals[-4:], *checked(total(rng) for _ in range(12))]
+        fresh, pod = World(story.snapshot(), story.incoming(), story.now), story.incoming()[-1]
+        assert values_in(world, program, totals, pod) == values_in(fresh, Program(fresh, simplifier), totals, pod)
