@@ -72,6 +72,9 @@ class SpyView:
     def is_incoming(self, pod):
         return self.noted(self.world.is_incoming(pod.real), "incoming")
 
+    def assigned_to(self, pod):
+        return self.noted(self.world.assigned_to(pod.real), "assigned")
+
     def pod_measured_by(self, entry):
         return self.noted(self.world.pod_measured_by(entry), "Pod", "Pod.metric", "incoming")
 
@@ -85,9 +88,9 @@ def owners(snapshot, fact):
 
 def reads_of(fact):
     snapshot, seen = load_snapshot([DUMP, DUMP.with_name("claimant.yaml")]), set()
-    view = SpyView(World(snapshot, ()), seen)
-    for owner in owners(snapshot, fact):
-        fact.value(view, view.noted(owner))
+    for view in (SpyView(World(snapshot, incoming), seen) for incoming in ((), snapshot.pods)):
+        for owner in owners(snapshot, fact):
+            fact.value(view, view.noted(owner))
     return seen
 
 

@@ -10,6 +10,7 @@ from schedpolicy.cluster.kinds.volcano import POD_GROUPS
 from schedpolicy.cluster.loader import load_snapshot, load_workloads
 from schedpolicy.cluster.model import GROUP_ANNOTATION, Pod, PodGroup, Snapshot, Workload
 from schedpolicy.cluster.workloads.manifests import Manifests
+from schedpolicy.core.frozen import EMPTY
 from schedpolicy.engine.controllers.census import Census
 from schedpolicy.engine.controllers.plane import Mirror, Pace
 from schedpolicy.engine.controllers.volcano_job import VolcanoJob
@@ -77,6 +78,6 @@ def _waves(snapshot: Snapshot, workload: Workload) -> list[list[str]]:
     while job.sync():
         waves.append(sorted(pod.name for pod in plane.pending.values()))
         for key in list(plane.pending):
-            plane.bind(key, "a", {})
+            plane.bind(key, "a", {}, EMPTY)
         plane.start_pods()
     return waves
