@@ -15,3 +15,7 @@ cases:
           c-b: {requests: {cpu: 8}, annotations: {alibabacloud.com/gpu-milli: "400", alibabacloud.com/gpu-index: "1"}}
     pod: {requests: {cpu: 16}, annotations: {alibabacloud.com/gpu-milli: "500"}}
     expect: {node: b, scores: {a: {BestFit: 0}, b: {BestFit: 100}, c: {BestFit: 78}}}
+  - name: nodes that are alike all score 0
+    nodes: {a: &same {allocatable: {cpu: 8}}, b: *same}
+    pod: {requests: {cpu: 1}}
+    expect: {scores: {a: {BestFit: 0}, b: {BestFit: 0}}}

@@ -19,3 +19,7 @@ cases:
     nodes: *nodes
     pod: {annotations: {alibabacloud.com/gpu-count: "1"}}
     expect: {node: c, scores: {a: {Clustering: 25}, b: {Clustering: 19}, c: {Clustering: 66}}}
+  - name: a pod without a GPU is not scored
+    nodes: *nodes
+    pod: {requests: {cpu: 1}}
+    expect: {scores: {b: {Clustering: null}}}

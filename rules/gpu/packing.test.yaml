@@ -19,3 +19,7 @@ cases:
     nodes: *nodes
     pod: {annotations: {alibabacloud.com/gpu-count: "1"}}
     expect: {node: b, scores: {a: {Packing: 25}, b: {Packing: 49}, c: {Packing: 49}}}
+  - name: a pod without a GPU is not scored
+    nodes: *nodes
+    pod: {requests: {cpu: 1}}
+    expect: {scores: {b: {Packing: null}}}
