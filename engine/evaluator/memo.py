@@ -25,7 +25,7 @@ from .reads import Reads
 from .running_totals import PodSum
 from .tape import Tape
 
-BYTES_PER_MEMO = 160 * 2**20
+BYTES_PER_MEMO = 32 * 2**20
 MOST_FIXED, MOST_CHANGING = 4096, 600  # entries of one memo; a long-unused changing one saves nothing
 
 
