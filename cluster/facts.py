@@ -42,7 +42,7 @@ class View(Protocol):
         """Reads "incoming"."""
 
     def assigned_to(self, pod: Pod) -> Labels:
-        """Reads "assigned". It is what a committed decision has recorded for an incoming pod."""
+        """Reads "assigned". It is what a committed decision has recorded for the pod."""
 
     def pod_measured_by(self, entry: Record) -> Pod | None:
         """Reads "Pod", "Pod.metric" and "incoming"."""

@@ -15,8 +15,8 @@ from . import padding
 
 def _assigned(keys: Labels, view: View, pod: Pod) -> Labels:
     """The annotation of a pod that is being placed tells of an earlier placement, or of another pod's."""
-    if view.is_incoming(pod):
-        return view.assigned_to(pod)
+    if (decided := view.assigned_to(pod)) or view.is_incoming(pod):  # a job's other pods are placed with it
+        return decided
     held = {name: pod.annotations[key] for name, key in keys.items() if key in pod.annotations}
     return Frozen(held | pod.assigned) if held else pod.assigned
 

@@ -31,7 +31,7 @@ class Rows:
         self.tables: dict[str, Pool] = {}
         self.is_open = False
         self.evicted: set[int] = set()  # the pods that a committed decision has taken off their nodes
-        self.assigned: dict[str, Labels] = {}  # by the key of an incoming pod that such a decision has placed
+        self.assigned: dict[str, Labels] = {}  # by the key of a pod that such a decision has placed
         self._snapshot: Snapshot | None = snapshot
         self._members: Members | None = None
         self._every_row: dict[str, Column] = {}

@@ -97,7 +97,7 @@ class World(Rows):
         self.assign({pod.key: EMPTY for pod in pods})
 
     def assign(self, by_pod: Mapping[str, Labels]) -> None:
-        """Sets what `assign` blocks have recorded for incoming pods, which are given by key."""
+        """Sets what `assign` blocks have recorded for pods, which are given by key."""
         changed = {key: values for key, values in by_pod.items() if values != self.assigned.get(key, EMPTY)}
         for key, values in changed.items():
             if values:

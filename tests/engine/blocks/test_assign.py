@@ -148,3 +148,21 @@ def test_a_let_is_computed_once_however_many_loops_read_it(monkeypatch):
         return walked
 
     assert walks(50) == walks(1) == [sum(range(1, 7))]
+
+
+def test_a_pending_pod_that_is_placed_with_its_job_holds_what_it_was_assigned(slots):
+    Path("gangs.policy").write_text(f"extends volcano.default\n{SLOTS}")
+    mate = pod("a-mate", schedulerName="volcano")
+    mate["metadata"]["annotations"] = {"scheduling.k8s.io/group-name": "pair"}
+    mate["spec"]["containers"][0]["resources"] = {"requests": {"cpu": "1"}}
+    case = {
+        "name": "mates",
+        "nodes": {"a": {"allocatable": {"cpu": 8}}},
+        "gangs": {"pair": {"minMember": 2}},
+        "cluster": [mate],
+        "pods": {"b-asked": {"requests": {"cpu": 1}, "gang": "pair"}},
+        "expect": {"assigned": {"slot": "1"}},
+    }
+    Path("gangs.test.yaml").write_text(json.dumps({"policy": "gangs.policy", "cases": [case]}))
+    result = run("test", "gangs.test.yaml")
+    assert result.status == 0, result.out + result.err
