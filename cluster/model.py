@@ -386,9 +386,7 @@ class Snapshot:
     nodes: list[Node] = field(default_factory=list)  # in the order given
     pods: list[Pod] = field(default_factory=list)  # bound and pending; finished pods are left out
     tables: Mapping[str, Table[Any]] = field(default_factory=dict)  # the other objects, by the name of their kind
-    finished: list[Pod] = field(
-        default_factory=list
-    )  # the succeeded and failed pods that still count for their PodGroup
+    finished: list[Pod] = field(default_factory=list)  # those that have ended, and still count for their PodGroup
     set_aside_kinds: frozenset[str] = frozenset()  # of which the dump has an object that is not here
     coverage: Coverage = field(default_factory=Coverage)
     observed_at: int | None = None  # the newest observation

@@ -1,13 +1,10 @@
 """`assign` blocks: what a placement records on its pod, such as the GPU that it takes."""
 
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
 from ...core.frozen import Frozen
-from ...dsl.policy import Rule
-from ...dsl.terms.term import Term
 from ..columns.values import expect
 from ..coverage.coverer import Coverer
 from ..evaluator.program import required
@@ -15,14 +12,11 @@ from ..explanation.inspector import Inspector, one_row
 from ..explanation.tracer import Tracer, labelled, place_of
 from ..results import Explanation, Working
 from .common.decision import Decision
-from .common.protocol import PlaceBlocks
+from .common.protocol import RecordBlocks
 
 
-class AssignBlocks(PlaceBlocks):
-    stage, has_plan, is_followed = "assign", True, False
-
-    def terms(self) -> Iterator[Term]:
-        return (rule.terms["when"] for rule in self.rules if "when" in rule.terms)
+class AssignBlocks(RecordBlocks):
+    stage = "assign"
 
     def run(self, decision: Decision) -> None:
         assert decision.node is not None
@@ -30,7 +24,7 @@ class AssignBlocks(PlaceBlocks):
         with self._without_victims(decision):
             decision.assigned = Frozen(
                 (rule.name, expect(required(self.program, rule.terms["value"], variables), str))
-                for rule in self._applying(decision)
+                for rule in self.applying(decision)
             )
 
     def explain(self, decision: Decision, explanation: Explanation, row: int | None) -> None:
@@ -48,11 +42,6 @@ class AssignBlocks(PlaceBlocks):
             with self._without_victims(decision):
                 for rule in self.rules:
                     coverer.walk(rule.terms["value"], coverer.guarded(rule, chosen))
-
-    def _applying(self, decision: Decision) -> Iterator[Rule]:
-        for rule in self.rules_for(decision, decision.variables):
-            if "when" not in rule.terms or required(self.program, rule.terms["when"], decision.variables):
-                yield rule
 
     def _without_victims(self, decision: Decision) -> AbstractContextManager[None]:
         return self.world.placements.trial(decision.preemption.victims, {}) if decision.preemption else nullcontext()

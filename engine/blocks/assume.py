@@ -1,31 +1,25 @@
 """`assume` blocks: what a placement takes, beyond room on its node."""
 
-from collections.abc import Iterator
 from typing import Any, cast
 
 import numpy as np
 
-from ...dsl.terms.term import Term
 from ..coverage.coverer import Coverer
 from ..evaluator.program import required
 from .common.decision import Decision
-from .common.protocol import PlaceBlocks
+from .common.protocol import RecordBlocks
 
 
-class AssumeBlocks(PlaceBlocks):
-    stage, has_plan, is_followed = "reserve", True, False
-
-    def terms(self) -> Iterator[Term]:
-        return (rule.terms["when"] for rule in self.rules if "when" in rule.terms)
+class AssumeBlocks(RecordBlocks):
+    stage = "reserve"
 
     def values(self, decision: Decision, row: int) -> dict[str, str]:
         """For this node, before the pod is on it."""
         found: dict[str, str] = {}
-        for rule in self.rules_for(decision, decision.variables):
+        for rule in self.applying(decision):
             variables = decision.variables | {"node": self.world.nodes[row]}
-            if "when" not in rule.terms or required(self.program, rule.terms["when"], variables):
-                entries = cast(Any, required(self.program, rule.terms["values"], variables))
-                found |= {entry["key"]: entry["value"] for entry in entries}
+            entries = cast(Any, required(self.program, rule.terms["values"], variables))
+            found |= {entry["key"]: entry["value"] for entry in entries}
         return found
 
     def cover(self, decision: Decision, coverer: Coverer) -> None:

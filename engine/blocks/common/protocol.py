@@ -13,7 +13,7 @@ from ....dsl.simplifiers import inputs_read
 from ....dsl.terms.term import Fault, Term
 from ...coverage.coverer import Coverer
 from ...coverage.ledger import Ledger
-from ...evaluator.program import Program
+from ...evaluator.program import Program, required
 from ...results import Explanation
 from ...world.world import Variables
 from .checks import Filter
@@ -103,6 +103,20 @@ class PlaceBlocks(Blocks[Decision, Explanation]):
             ]
         rules: list[Rule] = decision.plan[self]
         return rules
+
+
+class RecordBlocks(PlaceBlocks):
+    """Blocks that record something of a placement. Their `when` reads no node."""
+
+    has_plan, is_followed = True, False
+
+    def terms(self) -> Iterator[Term]:
+        return (rule.terms["when"] for rule in self.rules if "when" in rule.terms)
+
+    def applying(self, decision: Decision) -> Iterator[Rule]:
+        for rule in self.rules_for(decision, decision.variables):
+            if "when" not in rule.terms or required(self.program, rule.terms["when"], decision.variables):
+                yield rule
 
 
 @cache
