@@ -20,9 +20,10 @@ from .kinds import controllers
 from .kinds.pod_builder import main_owner
 from .kinds.registry import WORKLOADS
 from .kinds.set_aside import SET_ASIDE
-from .model import Pod, Snapshot, Workload, Written
+from .model import Pod, Snapshot
 from .sources.reader import read_objects
 from .store import Found, Objects, Other, identity, kind_of
+from .workload_model import Workload, Written
 from .workloads.custom.expander import CustomExpander
 from .workloads.custom.groups import typos
 from .workloads.custom.skipped import is_workload, no_workload, skipped, warnings_of

@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from . import wire
-from .model import Hindrance, Standing, Waiting
+from .model import Waiting
 from .wire import Condition, Count, Part, Time
+from .workload_model import Hindrance, Standing
 
 REPLICA_FAILURE, OTHER_REFUSAL = "ReplicaFailure", "FailedCreate"
 JOB_ENDINGS = ("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")

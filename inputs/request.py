@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ..cluster.builder import build_snapshot
 from ..cluster.loader import check_has_nodes, load_snapshot, load_workloads
-from ..cluster.model import Pod, Snapshot, Workload
+from ..cluster.model import Pod, Snapshot
 from ..cluster.originals import Saved
 from ..cluster.sources.reader import read_dumps
 from ..cluster.sources.simulator import UNUSED_CONFIG
 from ..cluster.store import Dump, Objects
 from ..cluster.versions import DEFAULT_VERSION, KubeVersion
+from ..cluster.workload_model import Workload
 from ..cluster.workloads.manifests import AS_WRITTEN, Manifests
 from ..core.diagnostics import Diagnostic, Source, Span, fail, quoted
 from ..core.files import STDIN, name_of

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from ..model import Controller, Snapshot
+from ..model import Snapshot
 from ..wire import Count, Object, Part
+from ..workload_model import Controller
 from .kind import Kind
 
 

@@ -10,8 +10,8 @@ import msgspec
 
 from ...core.frozen import EMPTY
 from ...core.selectors import Selector
-from .. import model, statuses
-from ..model import Pod, Share, Snapshot, Standing, Strategy, Unparsed
+from .. import statuses, workload_model
+from ..model import Pod, Share, Snapshot
 from ..store import FieldError, KeyPath, identity, one_of
 from ..wire import (
     ClaimTemplate,
@@ -29,6 +29,7 @@ from ..wire import (
     is_on,
     seconds,
 )
+from ..workload_model import Standing, Strategy, Unparsed
 from . import constraints
 from .kind import Json, Kind
 from .pod import whole_number
@@ -231,8 +232,8 @@ def _replicas(body: Lasting) -> int | None:
     return 1 if body.spec.replicas is None and body.spec.template.spec.containers else body.spec.replicas
 
 
-def _described(body: Summarized | Job) -> model.Controller:
-    found = model.Controller(type(body).__name__, *identity(body))
+def _described(body: Summarized | Job) -> workload_model.Controller:
+    found = workload_model.Controller(type(body).__name__, *identity(body))
     found.created_at = seconds(body.metadata.creation_timestamp)
     found.summary = (not isinstance(body, Job) and body.schedpolicy) or _NOT_SAVED
     for owner in body.metadata.owner_references:
@@ -241,7 +242,7 @@ def _described(body: Summarized | Job) -> model.Controller:
     return found
 
 
-def converted(body: Lasting) -> model.Controller:
+def converted(body: Lasting) -> workload_model.Controller:
     found, notes = _described(body), body.metadata.annotations
     found.selector, found.replicas = _selector(body), _replicas(body)
     found.pinned_to = body.spec.template.spec.node_name
@@ -269,7 +270,7 @@ def converted(body: Lasting) -> model.Controller:
     return found
 
 
-def _job(body: Job) -> model.Controller:
+def _job(body: Job) -> workload_model.Controller:
     """Without `completions`, the first pod that succeeds ends the making of pods."""
     found, spec, status = _described(body), body.spec, body.status
     has_ended = any(each.type in statuses.JOB_ENDINGS and each.status == "True" for each in status.conditions)
@@ -288,14 +289,14 @@ def _trim_job(_: Job, saved: Json) -> None:
         saved.get("spec", {}).pop(key, None)
 
 
-def _revision(body: ControllerRevision) -> model.Controller:
+def _revision(body: ControllerRevision) -> workload_model.Controller:
     """A StatefulSet's pods are labelled with its name, and a DaemonSet's with its hash."""
     found = _described(body)
     found.revision, found.generation = body.metadata.labels.get(REVISION_HASH, body.metadata.name), body.revision
     return found
 
 
-def _with_json(controller: model.Controller, json: bytes) -> model.Controller:
+def _with_json(controller: workload_model.Controller, json: bytes) -> workload_model.Controller:
     if controller.summary is _NOT_SAVED:
         controller.summary = Unparsed(json)
     return controller
@@ -329,7 +330,7 @@ _WORDS = {
 }
 
 
-def _lasting(group: str, plural: str, struct: type[Lasting], *numbers: str) -> Kind[Any, model.Controller]:
+def _lasting(group: str, plural: str, struct: type[Lasting], *numbers: str) -> Kind[Any, workload_model.Controller]:
     return Kind(
         group,
         "v1",

@@ -16,8 +16,9 @@ from ..kinds import controllers
 from ..kinds.autoscalers import AUTOSCALERS, autoscaler_of
 from ..kinds.constraints import equal_to
 from ..kinds.pod_builder import PodBuilder
-from ..model import Controller, Pod, Snapshot
+from ..model import Pod, Snapshot
 from ..store import Found, identity
+from ..workload_model import Controller
 from .manifests import Manifests
 from .owners import revision_of
 from .refusals import check_may_change, check_strategy

@@ -17,8 +17,9 @@ from ..kinds import controllers, volcano
 from ..kinds.pod_builder import PodBuilder
 from ..kinds.schedulers import volcano_jobs
 from ..kinds.volumes.claims import planned_claim
-from ..model import Controller, Key, Pod, Refusal, Snapshot, Workload
+from ..model import Key, Pod, Refusal, Snapshot
 from ..store import MOST_WARNINGS, FieldError, Found, KeyPath, identity
+from ..workload_model import Controller, Workload
 from . import daemon_set
 from .applying import Planner, controllers_of
 from .manifests import AS_WRITTEN, Manifests

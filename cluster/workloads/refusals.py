@@ -1,8 +1,8 @@
 """The changes to a workload that the API server refuses, so that no rollout would start."""
 
 from .. import wire
-from ..model import Controller
 from ..store import FieldError
+from ..workload_model import Controller
 from .running import Running
 
 

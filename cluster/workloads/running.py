@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from .. import wire
 from ..markers import DEFAULT_SCHEDULER, GKE_SCHEDULER
-from ..model import Controller, Pod, Snapshot
+from ..model import Pod, Snapshot
+from ..workload_model import Controller
 from .owners import controller_of, revision_of, revisions_of, workload_of
 from .summaries import summary_of
 

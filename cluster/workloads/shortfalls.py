@@ -18,10 +18,11 @@ from ..kinds import controllers
 from ..kinds.classes import PRIORITY_CLASSES
 from ..kinds.pod import whole_number
 from ..kinds.quota import QUOTAS
-from ..model import Controller, Hindrance, Pod, Refusal, Snapshot, Unparsed
+from ..model import Pod, Refusal, Snapshot
 from ..sources.decoder import decode_as
 from ..statuses import OTHER_REFUSAL
 from ..store import Dump, FieldError, Found
+from ..workload_model import Controller, Hindrance, Unparsed
 from .owners import WorkloadKey, lineage, revision_of, revisions_of
 
 KINDS = ("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job")

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from .. import wire
 from ..kinds.controllers import TEMPLATE_HASH
 from ..kinds.kind import Json
-from ..model import Controller
+from ..workload_model import Controller
 from .template_form import normalized
 
 RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"

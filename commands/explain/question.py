@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NoReturn
 
-from ...cluster.model import Pod, Snapshot, Workload
+from ...cluster.model import Pod, Snapshot
 from ...cluster.sources.reader import read_objects
+from ...cluster.workload_model import Workload
 from ...cluster.workloads.manifests import Manifests
 from ...cluster.workloads.owners import WorkloadKey
 from ...cluster.workloads.shortfalls import Shortfall, Shortfalls

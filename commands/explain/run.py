@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...cluster.model import Pod, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Workload
 from ...engine.blocks.common.decision import Decision
 from ...engine.controllers.forecast import Forecaster
 from ...engine.controllers.plane import Mirror

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...cluster.model import Pod, Snapshot, Workload, Written
+from ...cluster.model import Pod, Snapshot
 from ...cluster.store import Dump
+from ...cluster.workload_model import Workload, Written
 from ...core.diagnostics import Diagnostic, quoted
 from ...core.quantities import show_amount
 from ...inputs.project import find_project

@@ -10,7 +10,8 @@ from msgspec.structs import replace as replace_fields
 from ...cluster import edits
 from ...cluster.edits import belongs_to_node, home_of
 from ...cluster.kinds.relations import has_local_volume
-from ...cluster.model import Pod, Snapshot, Workload
+from ...cluster.model import Pod, Snapshot
+from ...cluster.workload_model import Workload
 from ...core.diagnostics import Source, Span, fail
 from ...dsl.policy import Policy
 from ...engine.controllers.disruption import Loss

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from ...cluster.model import Snapshot, Workload
+from ...cluster.model import Snapshot
+from ...cluster.workload_model import Workload
 from ...cluster.workloads.manifests import Manifests
 from ...core.diagnostics import Diagnostic, InputError, fail
 from ...core.files import STDIN

@@ -11,10 +11,11 @@ from msgspec.structs import replace as replace_fields
 
 from ...cluster.data.bindings import Bindings
 from ...cluster.data.saved import restored, saved
-from ...cluster.model import Controller, Labels, Node, Pod, PodGroup, Snapshot, Standing, Table, Workload
+from ...cluster.model import Labels, Node, Pod, PodGroup, Snapshot, Table
 from ...cluster.originals import FORGOTTEN, Original, leaves_of
 from ...cluster.policies import load_shipped
 from ...cluster.wire import LAST_APPLIED, Summary
+from ...cluster.workload_model import Controller, Standing, Workload
 from ...core.diagnostics import InputError
 from ...core.frozen import Frozen
 from ..replay.timeline.model import Timeline

@@ -4,7 +4,8 @@ from collections import defaultdict
 from itertools import chain, islice
 
 from ...cluster.edits import home_of
-from ...cluster.model import Pod, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Workload
 from ...cluster.workloads.daemon_set import runs_on, tolerates_all
 from .census import Identity
 from .owner import Owner, scaled

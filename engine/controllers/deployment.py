@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from ...cluster.model import Pod, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Workload
 from ...cluster.workloads.owners import controller_of, revision_of
 from ..results import RootCause
 from .census import Identity

@@ -1,6 +1,7 @@
 """How many replicas of a workload fit."""
 
-from ...cluster.model import Pod, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Workload
 from .census import Identity
 from .owner import Owner
 from .plane import Plane

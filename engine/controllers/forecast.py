@@ -9,7 +9,8 @@ from msgspec.structs import replace as replace_fields
 
 from ...cluster.coverage import NOT_SAVED
 from ...cluster.kinds.relations import BUDGETS
-from ...cluster.model import Pod, Strategy, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Strategy, Workload
 from ...core.diagnostics import Diagnostic
 from ..results import Note, Outcome
 from ..scheduler.placer import Placer, Recorder

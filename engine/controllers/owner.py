@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from itertools import count
 
-from ...cluster.model import Pod, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Workload
 from ...cluster.workloads.owners import controller_of, revision_of
 from ..results import RootCause
 from .census import Identity

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ...cluster.edits import belongs_to_node
-from ...cluster.model import Pod, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Workload
 from ...cluster.workloads.owners import workload_of
 from ..results import Outcome, RootCause
 from ..scheduler.placer import Recorder

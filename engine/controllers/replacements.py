@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from ...cluster.edits import unbound
 from ...cluster.kinds.volumes.claims import CLAIMS
-from ...cluster.model import ClaimUse, Controller, Pod, Records, Snapshot
+from ...cluster.model import ClaimUse, Pod, Records, Snapshot
+from ...cluster.workload_model import Controller
 from ...cluster.workloads.owners import revision_of
 from ...core.frozen import Frozen
 

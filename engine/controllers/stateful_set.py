@@ -2,7 +2,8 @@
 
 from heapq import heappop, heappush
 
-from ...cluster.model import Pod, Strategy, Workload
+from ...cluster.model import Pod
+from ...cluster.workload_model import Strategy, Workload
 from ...cluster.workloads.owners import controller_of
 from ..results import RootCause
 from .census import Identity

@@ -1,7 +1,8 @@
 """Volcano's Job controller, for a Job whose tasks depend on each other."""
 
 from ...cluster.kinds.volcano import POD_GROUPS
-from ...cluster.model import GROUP_ANNOTATION, Dependency, Workload
+from ...cluster.model import GROUP_ANNOTATION
+from ...cluster.workload_model import Dependency, Workload
 from ..results import RootCause
 from .census import Identity
 from .owner import Owner

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from schedpolicy.cluster.model import Node, Pod, Snapshot, Workload
+from schedpolicy.cluster.model import Node, Pod, Snapshot
 from schedpolicy.cluster.policies import load_source
+from schedpolicy.cluster.workload_model import Workload
 from schedpolicy.core.diagnostics import Source
 from schedpolicy.core.frozen import Frozen
 from schedpolicy.dsl.loader import check_expression

@@ -9,8 +9,8 @@ import pytest
 from msgspec import structs
 
 from schedpolicy.cluster.kinds.relations import BUDGETS, covers
-from schedpolicy.cluster.model import Workload
 from schedpolicy.cluster.policies import load_shipped, load_source
+from schedpolicy.cluster.workload_model import Workload
 from schedpolicy.core.diagnostics import InputError, Source
 from schedpolicy.engine.scheduler.placer import Placer
 from support.interpreter import Cluster

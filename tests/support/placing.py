@@ -1,6 +1,6 @@
 """Runs `simulate` and `explain` for bare pods, on a placer that the test has built."""
 
-from schedpolicy.cluster.model import Workload
+from schedpolicy.cluster.workload_model import Workload
 from schedpolicy.commands.explain import run as explaining
 from schedpolicy.commands.simulate.run import Tally, simulation_of
 from schedpolicy.engine.controllers.census import Census

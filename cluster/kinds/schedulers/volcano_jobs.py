@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from ....core.frozen import Frozen
 from ... import wire
 from ...coverage import VOLCANO
-from ...model import GROUP_ANNOTATION, Amounts, ClaimUse, Dependency, Snapshot
+from ...model import GROUP_ANNOTATION, Amounts, ClaimUse, Snapshot
 from ...store import KeyPath, identity
 from ...wire import Count, Flag, Metadata, Object, Part, PodTemplate
+from ...workload_model import Dependency
 from ..classes import PRIORITY_CLASSES
 from ..kind import Kind
 from ..requests import demand_of

@@ -15,10 +15,11 @@ from ... import wire
 from ...kinds import constraints, controllers
 from ...kinds.paths import extended
 from ...kinds.registry import PATHS
-from ...model import Controller, Pod, Snapshot, Workload
+from ...model import Pod, Snapshot
 from ...sources.other_kinds import written_name
 from ...sources.unknown_keys import NOT_EVALUATED
 from ...store import FieldError, Found, KeyPath, Objects, Other, identity
+from ...workload_model import Controller, Workload
 from ..applying import Plan
 from ..expander import Expander
 from ..manifests import Manifests

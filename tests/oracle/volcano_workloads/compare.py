@@ -8,7 +8,8 @@ from pathlib import Path
 from schedpolicy.cluster.kinds.schedulers.volcano_groups import plain_group
 from schedpolicy.cluster.kinds.volcano import POD_GROUPS
 from schedpolicy.cluster.loader import load_snapshot, load_workloads
-from schedpolicy.cluster.model import GROUP_ANNOTATION, Pod, PodGroup, Snapshot, Workload
+from schedpolicy.cluster.model import GROUP_ANNOTATION, Pod, PodGroup, Snapshot
+from schedpolicy.cluster.workload_model import Workload
 from schedpolicy.cluster.workloads.manifests import Manifests
 from schedpolicy.core.frozen import EMPTY
 from schedpolicy.engine.controllers.census import Census
