@@ -12,7 +12,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from replaying import rows
-from timing import SCHEDPOLICY, process
+from timing import SCHEDPOLICY, processes
 
 POLICIES = ("random", "dot_product", "clustering", "packing", "best_fit", "fgd")
 COUNT, SHARE, MODEL = (f"alibabacloud.com/gpu-{word}" for word in ("count", "milli", "card-model"))
@@ -114,10 +114,8 @@ def speed(trace):
     """Whole processes, each the best of two."""
     with TemporaryDirectory() as folder:
         paths, demands, _ = write_run(folder, trace, FIRST_SEED)
-        fgd, default = (
-            process(*simulating(paths, policy, FIRST_SEED), runs=2, statuses=(0, 1)).seconds
-            for policy in ("gpu.fgd", "kube.default")
-        )
+        commands = [simulating(paths, policy, FIRST_SEED) for policy in ("gpu.fgd", "kube.default")]
+        (fgd, _), (default, _) = processes(*commands, statuses=(0, 1))
     return f"{fgd / default:.1f} times: {len(demands):,} pods take {fgd:.1f} s, and {default:.1f} s under kube.default"
 
 

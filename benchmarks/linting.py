@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from timing import SCHEDPOLICY, in_turns
+from timing import SCHEDPOLICY, processes
 
 POLICIES = 200
 STRATEGIES = ("least_allocated", "most_allocated", "best_fit", "worst_fit")
@@ -33,11 +33,11 @@ score Pool {{ value: if (node.labels["pool"] ?? "") == "team{index}" then 100 el
 
 
 def measure(folder):
-    """The ratio, and its two times as text. Each time is the best of three."""
+    """The ratio, and its two times as text."""
     policies = Path(folder, "policies")
     policies.mkdir(exist_ok=True)
     for index in range(POLICIES):
         (policies / f"team{index}.policy").write_text(policy(index), encoding="utf-8")
     commands = [[*SCHEDPOLICY, "lint", path] for path in (policies / "team0.policy", policies)]
-    one, many = (cost.seconds for cost in in_turns(commands, runs=3))
+    one, many = (cost.seconds for cost in processes(*commands))
     return many / one, f"{many:.1f} s for {POLICIES}, {one:.2f} s for one"

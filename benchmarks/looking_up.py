@@ -1,7 +1,7 @@
 """A policy that looks up eight rows of an input for each node."""
 
 import data
-from timing import SCHEDPOLICY, in_turns
+from timing import SCHEDPOLICY, processes
 
 POLICY = """extends kube.default
 input temperatures: list[{node: text, gpu: int, value: float}]
@@ -23,5 +23,5 @@ def measure(inputs):
         (inputs.folder / name).write_text(text)
     table, keyed, plain = (inputs.folder / name for name in files)
     command = [*SCHEDPOLICY, "simulate", inputs.workload(data.few), "-c", inputs.nodes, "--set", "sample=100%", "-p"]
-    ours, theirs = in_turns([[*command, keyed, "--input", f"temperatures={table}"], [*command, plain]], runs=2)
+    ours, theirs = processes([*command, keyed, "--input", f"temperatures={table}"], [*command, plain])
     return ours.seconds, theirs.seconds

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import SCHEDPOLICY, process
+from timing import SCHEDPOLICY, processes
 
 GPU = "alibabacloud.com/gpu-milli"
 
@@ -51,12 +51,10 @@ def convert(folder, trace):
 
 
 def measure(folder, trace):
-    """The ratio, and its two times as text. Each is of the whole process, and the best of three."""
+    """The ratio, and its two times as text. Each is of the whole process."""
     nodes, manifests, timeline, count = convert(folder, trace)
-    replay, simulate = (
-        process(*SCHEDPOLICY, command, pods, "-c", nodes, runs=3, statuses=(0, 1)).seconds
-        for command, pods in (("replay", timeline), ("simulate", manifests))
-    )
+    commands = [*SCHEDPOLICY, "replay", timeline, "-c", nodes], [*SCHEDPOLICY, "simulate", manifests, "-c", nodes]
+    (replay, _), (simulate, _) = processes(*commands, statuses=(0, 1))
     return replay / simulate, f"{replay:.1f} s to replay {count:,} pods, {simulate:.1f} s to simulate them"
 
 

@@ -14,7 +14,7 @@ import claiming
 import data
 import linting
 import looking_up
-from timing import SCHEDPOLICY, as_in_ci, in_turns, process, timed
+from timing import RUNS, SCHEDPOLICY, medians, processes, timed
 
 from schedpolicy.cluster.loader import load_snapshot
 from schedpolicy.engine.scheduler.placer import Placer
@@ -68,9 +68,9 @@ def untidy(inputs):
 
 
 def _race(files, objects, percentage, at_least):
-    """Our whole process, against only the time that the real one spends deciding. Each is the median of three runs."""
-    ours = as_in_ci(*SCHEDPOLICY, "simulate", *files, "--set", f"sample={percentage}%", runs=3).seconds
-    each = bench(objects, percentage, runs=3)["ms_per_pod"]
+    """Our whole process, against only the time that the real one spends deciding."""
+    [(ours, _)] = processes([*SCHEDPOLICY, "simulate", *files, "--set", f"sample={percentage}%"])
+    each = bench(objects, percentage, runs=RUNS)["ms_per_pod"]
     pending = sum(found["kind"] == "Pod" and "nodeName" not in found["spec"] for found in objects)
     basis = f"{ours:.2f} s against {each:.2f} ms a pod"
     return Figure(each * pending / 1000 / ours, "times as fast as kube-scheduler", basis, at_least)
@@ -83,9 +83,9 @@ def _small_and_large(inputs):
 
 def untidy_repack(inputs):
     files = _small_and_large(inputs)
-    small, large = (as_in_ci(*SCHEDPOLICY, "simulate", "--repack", "-c", f, runs=1, statuses=(0, 1)) for f in files)
+    repacks = [[*SCHEDPOLICY, "simulate", "--repack", "-c", file] for file in files]
+    small, large, plain = processes(*repacks, [sys.executable, "-c", JSON_LOAD, files[1]], statuses=(0, 1))
     yield slower(large.seconds, small.seconds, "a tenth of the nodes", 25)
-    plain = process(sys.executable, "-c", JSON_LOAD, files[1])
     basis = f"{large.megabytes:,.0f} MB against {plain.megabytes:,.0f} MB"
     yield Figure(large.megabytes / plain.megabytes, "times the memory of json.load", basis, at_most=1)
 
@@ -101,7 +101,7 @@ def growth(inputs):
         seconds = [timed(lambda pod=pod: placer.commit(placer.decide(pod)))[1] for pod in placer.sorted(pods)]
         return 1000 * fmean(seconds[len(pods) // 10 :])
 
-    small, large = map(each_decision, _small_and_large(inputs))
+    small, large = medians(lambda: list(map(each_decision, _small_and_large(inputs))))
     basis = f"{large:.2f} ms against {small:.2f} ms"
     yield Figure(large / small, "times the time on a tenth of the nodes", basis, at_most=3)
 
@@ -112,7 +112,7 @@ def explain(inputs, *files, pod=None):
 
 def json_dump(inputs):
     files = inputs.nodes, inputs.pods()
-    ours, theirs = in_turns([explain(inputs, *files), [sys.executable, "-c", JSON_LOAD, *files]], runs=3)
+    ours, theirs = processes(explain(inputs, *files), [sys.executable, "-c", JSON_LOAD, *files])
     yield slower(ours.seconds, theirs.seconds, "json.load", 0.5)
     basis = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f} MB"
     yield Figure(ours.megabytes / theirs.megabytes, "times its memory", basis, at_most=0.75)
@@ -121,14 +121,14 @@ def json_dump(inputs):
 def yaml_dump(inputs):
     nodes = inputs.file("nodes.yaml", map(data.node, range(inputs.node_count)), data.write_yaml)
     pods = inputs.file("pods.yaml", inputs.bound_pods(inputs.bound // 5), data.write_yaml)
-    ours, theirs = in_turns([explain(inputs, nodes, pods), [sys.executable, "-c", YAML_PARSE, nodes, pods]], runs=2)
+    ours, theirs = processes(explain(inputs, nodes, pods), [sys.executable, "-c", YAML_PARSE, nodes, pods])
     yield slower(ours.seconds, theirs.seconds, "yaml.parse", 2.5)
     yield Figure(ours.megabytes, "MB", "peak", at_most=500)
 
 
 def start(inputs):
     sample = [*SCHEDPOLICY, "explain", ROOT / "examples" / "pod.yaml"]
-    ours, theirs = in_turns([sample, [sys.executable, "-c", LIBRARIES]], runs=7)
+    ours, theirs = processes(sample, [sys.executable, "-c", LIBRARIES], runs=15)
     yield slower(ours.seconds, theirs.seconds, "importing our libraries", 2)
 
 
@@ -142,15 +142,16 @@ def other_policies(inputs):
         assert result.summary.placed > len(pods) / 2, f"{policy} placed only {result.summary.placed}"
         return seconds
 
-    kube = placing("kube.default")
+    others = "koord.load_aware", "volcano.default", ROOT / "examples" / "serverless.policy"
+    kube, *times = medians(lambda: list(map(placing, ("kube.default", *others))))
     yield Figure(len(pods) / kube, "pods a second under kube.default", f"{kube:.2f} s", at_least=1000)
-    for policy in ("koord.load_aware", "volcano.default", ROOT / "examples" / "serverless.policy"):
-        yield slower(placing(policy), kube, f"kube.default, for {Path(policy).name}", 3)
+    for policy, seconds in zip(others, times, strict=True):
+        yield slower(seconds, kube, f"kube.default, for {Path(policy).name}", 3)
 
 
 def capacity(inputs):
     files = inputs.nodes, inputs.pods(), inputs.node_reports
-    ours, plain = in_turns([[*SCHEDPOLICY, "capacity", *clusters(*files)], explain(inputs, *files)], runs=2)
+    ours, plain = processes([*SCHEDPOLICY, "capacity", *clusters(*files)], explain(inputs, *files))
     yield slower(ours.seconds, plain.seconds, "explain", 2)
 
 
@@ -158,33 +159,29 @@ def preemption(inputs):
     """The pod fits on no node and would fit on any, so every pod of every node is lifted and put back."""
     nodes = (data.node(index, [16]) | {"spec": {}} for index in range(inputs.node_count))
     files = inputs.file("equal-nodes.json", nodes), inputs.pods()
-    ours, plain = in_turns([explain(inputs, *files, pod=data.urgent()), explain(inputs, *files)], runs=2)
+    ours, plain = processes(explain(inputs, *files, pod=data.urgent()), explain(inputs, *files))
     yield slower(ours.seconds, plain.seconds, "explain of a plain pod", 2)
 
 
 def repack(inputs):
-    def repacking(count):
-        return process(
-            *SCHEDPOLICY, "simulate", "--repack", *clusters(inputs.nodes, inputs.pods(count)), statuses=(0, 1)
-        )
-
-    yield slower(repacking(inputs.bound).seconds, repacking(inputs.bound // 10).seconds, "a tenth of the pods", 12)
+    command = [*SCHEDPOLICY, "simulate", "--repack", "-c", inputs.nodes, "-c"]
+    every, tenth = processes([*command, inputs.pods()], [*command, inputs.pods(inputs.bound // 10)], statuses=(0, 1))
+    yield slower(every.seconds, tenth.seconds, "a tenth of the pods", 12)
 
 
 def decision(inputs):
     """Each side has first decided for a pod of another shape, so loading, columns and compiling are not counted."""
     (snapshot, [other, pod, *_]), profiles = inputs.measured, load_profiles("kube.default", ["sample=100%"])
-    placer, cluster = Placer(snapshot, [other, pod], profiles.route), Cluster(snapshot, [other, pod])
 
-    def compiled(pod):
-        return placer.world.nodes[placer.decide(pod).node].name
+    def both():
+        placer, cluster = Placer(snapshot, [other, pod], profiles.route), Cluster(snapshot, [other, pod])
+        for each in (other, pod):
+            node, quick = timed(lambda each=each: placer.world.nodes[placer.decide(each).node].name)
+            wanted, slow = timed(lambda each=each: plain_scheduler.decide(profiles.route(each), cluster, each).node)
+            assert node == wanted, f"the engine chose {node}, and the interpreter {wanted}"
+        return quick, slow
 
-    def interpreted(pod):
-        return plain_scheduler.decide(profiles.route(pod), cluster, pod).node
-
-    assert compiled(other) == interpreted(other)
-    (node, quick), (wanted, slow) = timed(lambda: compiled(pod)), timed(lambda: interpreted(pod))
-    assert node == wanted, f"the engine chose {node}, and the interpreter {wanted}"
+    quick, slow = medians(both)
     yield Figure(
         slow / quick, "times as fast as the plain interpreter", f"{quick * 1000:.1f} ms against {slow:.1f} s", 20
     )
@@ -198,9 +195,10 @@ def replay(inputs):
         folder / "timeline.csv",
         *clusters(folder / "cluster.json", folder / "metrics.json"),
     ]
-    kube = process(*command, "-p", "kube.default", statuses=(0, 1)).seconds
-    for policy in ("koord.load_aware", "volcano.default"):
-        yield slower(process(*command, "-p", policy, statuses=(0, 1)).seconds, kube, f"kube.default, for {policy}", 3)
+    policies = "kube.default", "koord.load_aware", "volcano.default"
+    kube, *others = processes(*([*command, "-p", policy] for policy in policies), statuses=(0, 1))
+    for policy, cost in zip(policies[1:], others, strict=True):
+        yield slower(cost.seconds, kube.seconds, f"kube.default, for {policy}", 3)
 
 
 def each_node(inputs):
@@ -208,11 +206,9 @@ def each_node(inputs):
     node = next(
         each["metadata"]["name"] for each in json.loads(cluster[1].read_bytes())["items"] if each["kind"] == "Node"
     )
-    each, one = (
-        process(*SCHEDPOLICY, "simulate", *cluster, *options, statuses=(0, 1)).seconds
-        for options in (("--without-each", data.HOST), ("--without-nodes", node))
-    )
-    yield slower(each, one, "one drain", 30)
+    command = [*SCHEDPOLICY, "simulate", *cluster]
+    each, one = processes([*command, "--without-each", data.HOST], [*command, "--without-nodes", node], statuses=(0, 1))
+    yield slower(each.seconds, one.seconds, "one drain", 30)
 
 
 def waiting(inputs):
@@ -220,8 +216,8 @@ def waiting(inputs):
     command = [*SCHEDPOLICY, "explain", *clusters(folder / "cluster.json")]
     rows = json.loads(subprocess.run([*command, "-o", "json"], capture_output=True).stdout)["waiting"]
     count = sum(row["causes"][0]["state"] in ("unschedulable", "fits") for row in rows)
-    every, one = (process(*command, *pod, runs=3, statuses=(0, 1)).seconds for pod in ([], [folder / "pod.json"]))
-    yield slower(every, one, f"one explain, for {count} workloads that have pending pods", 5)
+    every, one = processes(command, [*command, folder / "pod.json"], statuses=(0, 1))
+    yield slower(every.seconds, one.seconds, f"one explain, for {count} workloads that have pending pods", 5)
 
 
 def devices(inputs):
@@ -234,7 +230,7 @@ def devices(inputs):
 
     answer = json.loads(subprocess.run([*simulating(True), "-o", "json"], capture_output=True).stdout)
     assert (answer["summary"]["placed"], answer["not_evaluated"]) == (count, []), "the claims were not all met"
-    ours, plain = in_turns([simulating(True), simulating(False)], runs=3)
+    ours, plain = processes(simulating(True), simulating(False))
     yield slower(ours.seconds, plain.seconds, "plain GPU requests", 5)
 
 
@@ -252,7 +248,7 @@ def untidy_arrival(inputs):
 
 
 def _arrivals(snapshot, pods):
-    each, build = changing.arrival_and_build(snapshot, pods)
+    each, build = medians(lambda: changing.arrival_and_build(snapshot, pods))
     basis = f"{each * 1000:.1f} ms against {build:.2f} s, with {len(snapshot.pods):,} pods"
     return Figure(build / each, "times as fast as a new world", basis, at_least=50)
 
@@ -260,7 +256,8 @@ def _arrivals(snapshot, pods):
 def nested(inputs):
     nodes = inputs.file("500-nodes.json", map(data.node, range(500)))
     loops = "for a in cluster.nodes for b in cluster.nodes for c in cluster.nodes"
-    ours = process(*SCHEDPOLICY, "eval", f"count(c {loops} if a.position + b.position < c.position)", *clusters(nodes))
+    expression = f"count(c {loops} if a.position + b.position < c.position)"
+    [ours] = processes([*SCHEDPOLICY, "eval", expression, *clusters(nodes)])
     yield Figure(ours.megabytes, "MB", f"peak, in {ours.seconds:.1f} s", at_most=400)
 
 
@@ -274,7 +271,7 @@ def many_cases(inputs):
     body = "nodes: {a: {}}, pod: {}, expect: {node: a}"
     cases = [f"- {{name: c{n}, {f'set: {{sample: {n // 20}%}}, ' * (n % 20 == 0)}{body}}}" for n in range(1, 401)]
     (file := inputs.folder / "many.test.yaml").write_text("\n".join(["policy: kube.default", "cases:", *cases]))
-    cost = process(*SCHEDPOLICY, "test", file)
+    [cost] = processes([*SCHEDPOLICY, "test", file])
     yield Figure(cost.megabytes, "MB", f"peak, in {cost.seconds:.1f} s", at_most=300)
 
 
