@@ -40,10 +40,40 @@ def _may_be_in_a_job(pod: wire.Pod, namespaces_with_groups: set[str]) -> bool:
     return namespace in namespaces_with_groups or GROUP_ANNOTATION in pod.metadata.annotations
 
 
-def build_snapshot(objects: Objects) -> Snapshot:
+class _Converter:
+    """Looks at each object's body once, since a dump's is decoded whenever it is asked for."""
+
+    def __init__(self, aside: SetAside | None = None, with_templates: bool = True) -> None:
+        """With `aside`, a value that is not known is no error."""
+        self._aside, self._with_templates = aside, with_templates
+        self.creations: _Times = []
+
+    def converted(self, kind: Kind[Any, Any], group: list[Found[Any]]) -> Iterator[tuple[Key, Any]]:
+        if kind.convert is None:
+            return
+        convert = _node if kind is NODES and PATHS["Node"].facts else kind.convert
+        with_json = kind.with_json if self._with_templates else None
+        for found in group:
+            body = found.body
+            self.creations.append(body.metadata.creation_timestamp)
+            try:
+                value = convert(body)
+            except FieldError as fault:
+                if self._aside is None:
+                    raise found.error(fault) from None
+                value = self._aside.other(found, fault, convert)
+            if value is None:
+                continue
+            if kind is NODES:
+                value.original = original_of(found.json, (), found.dump.coverage.saved_fields)
+            yield kind.key(body), with_json(value, bytes(found.json)) if with_json else value
+
+
+def build_snapshot(objects: Objects, with_templates: bool = True) -> Snapshot:
+    """The controllers' templates may be half of what a snapshot holds, and not every run reads them."""
     with collector_paused():
-        snapshot = joined(Snapshot(), objects, aside := SetAside())
-        by_kind = objects.by_kind()
+        by_kind, converter = objects.by_kind(), _Converter(aside := SetAside(), with_templates)
+        snapshot = _joined(Snapshot(warnings=list(objects.warnings)), by_kind, converter)
         kubelets = (found.body.status.node_info.kubelet_version for found in by_kind[NODES.struct])
         snapshot.coverage.add(objects.coverage)
         snapshot.inputs = restored(objects.coverage.inputs or {})
@@ -61,7 +91,7 @@ def build_snapshot(objects: Objects) -> Snapshot:
         snapshot.warnings += aside.warnings()
         add_usage(snapshot, by_kind)
         snapshot.coverage.add_present({kind.__name__ for kind in by_kind})
-        newest = _newest(_metric_times(by_kind)) or _newest(moments + _other_times(by_kind))
+        newest = _newest(_metric_times(by_kind)) or _newest(moments + converter.creations + _other_times(by_kind))
         snapshot.observed_at = objects.coverage.captured_at or wire.seconds(newest)
     _warn_of_missing_nodes(snapshot)
     if snapshot.coverage.partial:
@@ -78,39 +108,23 @@ def add_usage(snapshot: Snapshot, by_kind: ByKind) -> None:
     snapshot.warnings += readings.warnings()
 
 
-def joined(base: Snapshot, objects: Objects, aside: SetAside | None = None) -> Snapshot:
-    """A new snapshot that also has these objects, other than their pods and metrics.
+def joined(base: Snapshot, objects: Objects) -> Snapshot:
+    """A new snapshot that also has these objects, other than their pods and metrics."""
+    return _joined(replace(base, warnings=base.warnings + objects.warnings), objects.by_kind(), _Converter())
 
-    With `aside`, a value that is not known is no error.
-    """
-    snapshot = replace(base, nodes=list(base.nodes), pods=list(base.pods), warnings=base.warnings + objects.warnings)
-    for struct, group in objects.by_kind().items():
+
+def _joined(base: Snapshot, by_kind: ByKind, converter: _Converter) -> Snapshot:
+    snapshot = replace(base, nodes=list(base.nodes), pods=list(base.pods))
+    for struct, group in by_kind.items():
         kind = BY_STRUCT[struct]
-        values = dict(_converted(kind, group, aside))
+        values = dict(converter.converted(kind, group))
         if kind is NODES:
             snapshot.nodes = list(({("", node.name): node for node in base.nodes} | values).values())
         else:
-            old = kind.of(base)
-            values = {key: kind.applied(old[key], new) if key in old else new for key, new in values.items()}
+            if old := kind.of(base):
+                values = {key: kind.applied(old[key], new) if key in old else new for key, new in values.items()}
             snapshot = snapshot.with_objects(kind.name, values)
     return snapshot
-
-
-def _converted(kind: Kind[Any, Any], group: list[Found[Any]], aside: SetAside | None) -> Iterator[tuple[Key, Any]]:
-    if kind.convert is None:
-        return
-    convert = _node if kind is NODES and PATHS["Node"].facts else kind.convert
-    for found in group:
-        try:
-            value = convert(found.body)
-        except FieldError as fault:
-            if aside is None:
-                raise found.error(fault) from None
-            value = aside.other(found, fault, convert)
-        if kind is NODES and value is not None:
-            value.original = original_of(found.json, (), found.dump.coverage.saved_fields)
-        if value is not None:
-            yield kind.key(found.body), kind.with_json(value, bytes(found.json)) if kind.with_json else value
 
 
 def _node(written: Any) -> Node:
@@ -143,13 +157,9 @@ def _last_change(pod: wire.Pod) -> datetime | None:
 
 def _other_times(by_kind: ByKind) -> _Times:
     conditions = [condition for found in by_kind[NODES.struct] for condition in found.body.status.conditions]
+    unconverted = [kind for kind in by_kind if kind is not wire.Pod and not BY_STRUCT[kind].convert]
     return [
-        *[
-            found.body.metadata.creation_timestamp
-            for kind in by_kind
-            if kind is not wire.Pod
-            for found in by_kind[kind]
-        ],
+        *[found.body.metadata.creation_timestamp for kind in unconverted for found in by_kind[kind]],
         *[condition.last_transition_time for condition in conditions],
         *[condition.last_heartbeat_time for condition in conditions],
     ]

@@ -57,6 +57,7 @@ class Options:
     prefers_live: bool = False  # to the sample, if neither the command line nor the project gives a cluster
     version: KubeVersion = DEFAULT_VERSION  # for a cluster that shows none
     reads_more: bool = False  # text other than the policy's will be evaluated, and may call `field`
+    reads_templates: bool = True  # of the cluster's controllers, as applying a manifest does
     inputs: Sequence[str] = ()  # each `NAME=FILE`
     prometheus: str | None = None
     snapshot: Snapshot | None = None  # from Python, in the place of `clusters` and of the project's settings
@@ -219,7 +220,7 @@ def read_cluster(options: Options, is_for_saving: bool = False) -> tuple[Snapsho
             from ..cluster.sources.live import with_live_configs
 
             objects.coverage.installed = with_live_configs(objects, options.kubectl_flags)
-        snapshot = build_snapshot(objects)
+        snapshot = build_snapshot(objects, options.reads_templates)
     if not snapshot.nodes and options.is_live:
         raise fail("no-nodes", "the cluster has no nodes", help="check the context with `kubectl get nodes`")
     check_has_nodes(snapshot, options.clusters)

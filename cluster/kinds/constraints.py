@@ -40,11 +40,12 @@ def requirement(key: str, operator: str, *values: str) -> Record:
 
 
 def equal_to(labels: Mapping[str, str]) -> Selector:
-    return _equal_to(tuple(labels.items()))
+    return _equal_to(*labels, *labels.values()) if labels else ()
 
 
 @lru_cache(maxsize=32768)  # a workload's ReplicaSets, Service and pods repeat one, far apart in a dump
-def _equal_to(labels: tuple[tuple[str, str], ...]) -> Selector:
+def _equal_to(*keys_and_values: str) -> Selector:
+    labels = zip(keys_and_values, keys_and_values[len(keys_and_values) // 2 :], strict=False)
     return tuple([requirement(key, "In", value) for key, value in sorted(labels)])
 
 

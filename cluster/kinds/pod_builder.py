@@ -37,10 +37,10 @@ _BUILT_IN_CLASSES = {
 }
 _ALWAYS_TOLERATED = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 _NO_OWNER, _NO_AFFINITY, _NO_RUNTIME_CLASS = wire.Owner(), wire.Affinity(), RuntimeClass()
+_NAMELESS = Pod("", "")
 _OTHER_VOLUME = wire.Volume()  # most are of this sort, such as a service account's token
 _key = msgspec.json.Encoder().encode
 
-_Relative = tuple[str, wire.TextMap]  # the pod's namespace and labels, which its affinity and spreading refer to
 _Omitted = tuple[tuple[str, str], ...]  # each request or limit that is not set, with the first container that lacks it
 
 
@@ -60,9 +60,11 @@ class PodBuilder:
         self._default_class = min(defaults, default=(0, ""))[1]
         self._unknown_classes: set[tuple[str, str]] = set()
         self._shared: dict[Any, Any] = {}
-        self._maps: dict[tuple[tuple[str, str], ...], Labels] = {}
+        self._maps: dict[bytes, Labels] = {}
         self._shapes: dict[bytes, Pod] = {}
-        self._rules: dict[bytes, Pod] = {}
+        self._node_terms: dict[bytes, tuple[Records | None, Records]] = {}
+        self._terms: dict[tuple[str, bytes], tuple[tuple[Records, Records], bool]] = {}
+        self._spreads: dict[bytes, Records] = {}
         self._demands: dict[bytes, tuple[Demand, _Omitted]] = {}
         self._tolerated: dict[tuple[tuple[wire.Toleration, ...], str], Records] = {}
 
@@ -118,10 +120,10 @@ class PodBuilder:
 
         own = status.resources and (status.resources, status.allocated_resources)
         statuses = spec.node_name and (reported, status.init_container_statuses, infeasible, own)
-        relative = (namespace, metadata.labels) if spec.affinity or spec.topology_spread_constraints else None
-        key = _key((replace(spec, node_name="", volumes=()), statuses, relative, status.qos_class, created is None))
+        common = replace(spec, node_name="", volumes=(), affinity=None, topology_spread_constraints=())
+        key = _key((common, statuses, status.qos_class, created is None))
         if (shape := self._shapes.get(key)) is None:
-            shape = self._shapes[key] = self._shape(written, relative, statuses)
+            shape = self._shapes[key] = self._shape(written, statuses)
 
         pod = replace(
             shape,
@@ -149,6 +151,10 @@ class PodBuilder:
             started_at=int(started.timestamp()) if started else None,
             initialized_at=int(initialized.timestamp()) if initialized else None,
         )
+        if spec.affinity:
+            self._add_affinity(pod, spec.affinity)
+        if spec.topology_spread_constraints:
+            pod.spread_constraints = self._spread(spec.topology_spread_constraints, pod.labels)
         if status.phase == "Pending" and spec.node_name:
             pod.waiting = waiting_of(written)
         if DELETION_COST in metadata.annotations:
@@ -161,23 +167,22 @@ class PodBuilder:
             pod.at_paths = self._share(self._paths.values(written))
         return pod
 
-    def _shape(self, written: wire.Pod, relative: _Relative | None, statuses: object) -> Pod:
-        """A nameless pod with the facts that follow from the spec."""
+    def _shape(self, written: wire.Pod, statuses: object) -> Pod:
+        """A nameless pod with the facts that follow from the spec, other than its affinity, spreading and volumes."""
         spec, status, share = written.spec, written.status, self._share
         runtime_class = self._runtime_class(written) if spec.runtime_class_name else _NO_RUNTIME_CLASS
-        rules = (spec.tolerations, spec.node_selector, spec.affinity, spec.topology_spread_constraints)
         if written.metadata.creation_timestamp is None:  # a class may have changed since it admitted an older pod
             _check_agrees(spec, runtime_class)
-        key = _key((rules, relative, spec.runtime_class_name))
-        if (with_rules := self._rules.get(key)) is None:
-            with_rules = self._rules[key] = self._placement_rules(spec, relative or ("", EMPTY), runtime_class)
+        tolerations = self._tolerations(spec, runtime_class)
         priority_class = spec.priority_class_name or (self._default_class if spec.priority is None else "")
         priority, preemption_policy = self._priority(spec, priority_class)
         demand, omitted = self._demand(written, statuses, runtime_class)
         containers = spec.init_containers + spec.containers
         return replace(
-            with_rules,
-            scheduler_name=spec.scheduler_name or with_rules.scheduler_name,
+            _NAMELESS,
+            scheduler_name=intern(spec.scheduler_name or _NAMELESS.scheduler_name),
+            tolerations=tolerations,
+            node_selector=constraints.equal_to(runtime_class.node_selector | spec.node_selector),
             priority=priority or 0,
             declared_priority=priority,
             preemption_policy=preemption_policy,
@@ -197,7 +202,7 @@ class PodBuilder:
             gates=tuple([gate.name for gate in spec.scheduling_gates]),
             pod_group=group_named_by(spec),
             unevaluated=_unevaluated(spec),
-            traits=share(_traits(spec, priority_class, omitted)),
+            traits=share(Traits(priority_class, spec.active_deadline_seconds is not None, False, omitted)),
         )
 
     def _demand(self, written: wire.Pod, statuses: object, runtime_class: RuntimeClass) -> tuple[Demand, _Omitted]:
@@ -221,35 +226,38 @@ class PodBuilder:
         return self._shared.setdefault(value, value)
 
     def _map(self, written: wire.TextMap) -> Labels:
-        key = tuple(written.items())
-        if (labels := self._maps.get(key)) is None:
-            labels = self._maps[key] = self._share(Frozen(written))
+        if (labels := self._maps.get(key := _key(written))) is None:
+            labels = self._maps[key] = Frozen(written)
         return labels
 
-    def _placement_rules(self, spec: wire.PodSpec, relative: _Relative, runtime_class: RuntimeClass) -> Pod:
-        """A nameless pod with only the rules about where it may go."""
-        namespace, labels = relative
-        affinity, at = spec.affinity or _NO_AFFINITY, ("spec", "affinity")
-        together = constraints.pod_terms(affinity.pod_affinity, namespace, labels, (*at, "podAffinity"))
-        apart = constraints.pod_terms(affinity.pod_anti_affinity, namespace, labels, (*at, "podAntiAffinity"))
-        spread = tuple(
-            constraints.spread_constraint(constraint, labels, ("spec", "topologySpreadConstraints", index))
-            for index, constraint in enumerate(spec.topology_spread_constraints)
-        )
-        required, preferred = constraints.node_terms(affinity.node_affinity, (*at, "nodeAffinity"))
-        return Pod(
-            namespace="",
-            name="",
-            tolerations=self._tolerations(spec, runtime_class),
-            node_selector=self._share(constraints.equal_to(runtime_class.node_selector | spec.node_selector)),
-            required_node_terms=self._share(required),
-            preferred_node_terms=self._share(preferred),
-            spread_constraints=self._share(spread),
-            affinity=self._share(together[0]),
-            preferred_affinity=self._share(together[1]),
-            anti_affinity=self._share(apart[0]),
-            preferred_anti_affinity=self._share(apart[1]),
-        )
+    def _add_affinity(self, pod: Pod, affinity: wire.Affinity) -> None:
+        if affinity.pod_affinity is not _NO_AFFINITY.pod_affinity:
+            pod.affinity, pod.preferred_affinity = self._pod_terms(affinity.pod_affinity, pod, "podAffinity")
+        if affinity.pod_anti_affinity is not _NO_AFFINITY.pod_anti_affinity:
+            terms = self._pod_terms(affinity.pod_anti_affinity, pod, "podAntiAffinity")
+            pod.anti_affinity, pod.preferred_anti_affinity = terms
+        if affinity.node_affinity is not _NO_AFFINITY.node_affinity:
+            if (found := self._node_terms.get(key := _key(affinity.node_affinity))) is None:
+                found = constraints.node_terms(affinity.node_affinity, ("spec", "affinity", "nodeAffinity"))
+                self._node_terms[key] = found
+            pod.required_node_terms, pod.preferred_node_terms = found
+
+    def _pod_terms(self, written: wire.PodAffinity, pod: Pod, name: str) -> tuple[Records, Records]:
+        """The required terms and the preferred. The pod's traits say if one looks beyond its namespace."""
+        if (found := self._terms.get(key := (pod.namespace, _relative_key(written, pod.labels)))) is None:
+            terms = constraints.pod_terms(written, pod.namespace, pod.labels, ("spec", "affinity", name))
+            found = self._terms[key] = terms, _crosses_namespaces(written)
+        if found[1]:
+            pod.traits = self._share(pod.traits._replace(crosses_namespaces=True))
+        return found[0]
+
+    def _spread(self, written: tuple[wire.SpreadConstraint, ...], labels: Labels) -> Records:
+        if (found := self._spreads.get(key := _relative_key(written, labels))) is None:
+            found = self._spreads[key] = tuple(
+                constraints.spread_constraint(constraint, labels, ("spec", "topologySpreadConstraints", index))
+                for index, constraint in enumerate(written)
+            )
+        return found
 
     def _priority(self, spec: wire.PodSpec, name: str) -> tuple[int | None, str]:
         priority, found = spec.priority, self._priority_classes.get(name)
@@ -309,13 +317,15 @@ def _omitted(spec: wire.PodSpec) -> _Omitted:
     return tuple(omitted.items())
 
 
-def _traits(spec: wire.PodSpec, priority_class: str, omitted: _Omitted) -> Traits:
-    crosses = spec.affinity is not None and any(
-        term.namespaces or term.namespace_selector is not None
-        for side in (spec.affinity.pod_affinity, spec.affinity.pod_anti_affinity)
-        for term in (*side.required, *(each.pod_affinity_term for each in side.preferred))
-    )
-    return Traits(priority_class, spec.active_deadline_seconds is not None, crosses, omitted)
+def _relative_key(rules: object, labels: Labels) -> bytes:
+    """A pod's own labels count only through `matchLabelKeys` and `mismatchLabelKeys`."""
+    key = _key(rules)
+    return key + _key(labels) if b"matchLabelKeys" in key else key
+
+
+def _crosses_namespaces(written: wire.PodAffinity) -> bool:
+    terms = (*written.required, *[each.pod_affinity_term for each in written.preferred])
+    return any(term.namespaces or term.namespace_selector is not None for term in terms)
 
 
 def _tolerations(spec: wire.PodSpec, runtime_class: RuntimeClass, may_compare: bool) -> Records:

@@ -7,7 +7,8 @@ from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar, cast
+from sys import intern
+from typing import Any, NoReturn, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from msgspec.structs import replace
 from ...core.diagnostics import Diagnostic, Span, fail
 from ...core.files import decode
 from ...core.memory import collector_paused
+from ..kinds.kind import Kind
 from ..kinds.node import Node
 from ..kinds.registry import BY_STRUCT, DECODED, KINDS, WORKLOADS, kind_named
 from ..store import DEFAULT_NAMESPACE, MOST_WARNINGS, Dump, FieldError, Found, KeyPath, Objects, given
@@ -36,9 +38,6 @@ USE_KUBECTL_GET = "use the output of `kubectl get`, as in `kubectl get nodes,pod
 _KUBECTL_TEXT = re.compile(rb"\s*(Name: {2,}\S|NAME(SPACE)? {2,}[A-Z])")
 _UNREADABLE = (RecursionError, UnicodeDecodeError, msgspec.DecodeError)
 
-_POD = cast(type[Pod], DECODED[Pod])
-H = TypeVar("H", bound="Object | _Identity")
-
 
 class _Header(Part, frozen=True):
     api_version: str = ""
@@ -54,6 +53,9 @@ class _Identity(_Header, frozen=True):
     metadata: _Name = _Name()
 
 
+_identity = msgspec.json.Decoder(_Identity).decode
+
+
 class _Items(Part, frozen=True):
     items: tuple[Any, ...] = ()
 
@@ -66,13 +68,13 @@ class _InMemory(Found[Any], frozen=True, kw_only=True):
         return self.locate(path, at_key)
 
 
-class _EncodedPod(Found[Pod], frozen=True):
-    """Keeps only the JSON. A cluster's pods take far longer to hold all at once than to decode one by one."""
+class _Encoded(Found[Any], frozen=True):
+    """Keeps only the JSON and its struct. A cluster's objects cost far more to hold at once than to decode in turn."""
 
     @property
-    def body(self) -> Pod:
+    def body(self) -> Any:
         try:
-            return decode_as(self.kept, _POD)
+            return decode_as(self.json, self.kept)
         except FieldError as fault:
             raise self.error(fault) from None
         except _UNREADABLE as error:
@@ -172,19 +174,11 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
     to_proofread = MOST_PROOFREAD if proofreading else 0
     for item in items_of(dump, objects.warnings):
         item.kind = item.kind or dump.kind
-        if (
-            not proofreading
-            and type(body) is _POD
-            and (head := _decode_like(item, body, _Identity))
-            and head.metadata.name
-        ):
-            key = Pod, head.metadata.namespace or DEFAULT_NAMESPACE, head.metadata.name
-            objects.found[key] = _EncodedPod(item.json, dump, item.extent, item.json)
-            if SIGN in head.metadata.name:
-                objects.scheduler_pods[key[1:]] = item.json
+        body = body and _decode_like(item, body)
+        if body is None and not proofreading and _keep_encoded(item, dump, objects):
             continue
         try:
-            body = (body and _decode_like(item, body, type(body))) or _decode(item, dump, objects, proofreading)
+            body = body or _decode(item, dump, objects, proofreading)
             if body is None:
                 continue
             if not body.metadata.name:
@@ -206,12 +200,38 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
             objects.warnings += map(found.diagnostic, typos)
 
 
-def _decode_like(item: Item, previous: Object, wanted: type[H]) -> H | None:
+def _keep_encoded(item: Item, dump: Dump, objects: Objects) -> bool:
+    """False for an object that is to be decoded now, as is any that has something odd about its kind or name."""
+    try:
+        head = _identity(item.json)
+    except msgspec.ValidationError:
+        return False
+    kind, name = _read_once(head.kind or item.kind, head.api_version or item.api_version), head.metadata.name
+    if not (kind and name):
+        return False
+    namespace = intern(head.metadata.namespace or DEFAULT_NAMESPACE) if kind.namespaced else ""
+    struct = kind.struct
+    objects.found[struct, namespace, name] = _Encoded(kind.in_dump or DECODED[struct], dump, item.extent, item.json)
+    if struct is Pod and SIGN in name:
+        objects.scheduler_pods[namespace, name] = item.json
+    return True
+
+
+@lru_cache(maxsize=256)
+def _read_once(name: str, api_version: str) -> Kind[Any, Any] | None:
+    """The kind, if building a snapshot looks at each of its objects only once. Nodes and metrics are read again."""
+    if (struct := kind_named(name, api_version)) is None or struct is Node:
+        return None
+    kind = BY_STRUCT[struct]
+    return kind if struct is Pod or (kind.convert and not (kind.measure or kind.measured_at)) else None
+
+
+def _decode_like(item: Item, previous: Object) -> Object | None:
     """Objects come in runs of one kind, so guessing the kind saves a pass over nearly every one."""
     if not (previous.kind or item.kind == type(previous).__name__):
         return None
     try:
-        body: H = decoder_for(cast(type, wanted)).decode(item.json)
+        body: Object = decoder_for(cast(type, type(previous))).decode(item.json)
     except msgspec.ValidationError:
         return None
     return body if body.kind == previous.kind and body.api_version == previous.api_version else None

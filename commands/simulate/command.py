@@ -116,7 +116,8 @@ def simulate(
     if output == SimulateFormat.CSV and (explained or scenario.without_each):
         message = "`-o csv` lists one run's placements, which leaves no room for `--explain` or `--without-each`"
         raise fail("usage", message, help="use `-o json`")
-    inputs = gather_for(scenario, replace(options, manifests=manifests), workloads or ())
+    options = replace(options, manifests=manifests, reads_templates=bool(workloads))
+    inputs = gather_for(scenario, options, workloads or ())
     survey = survey_for(inputs, scenario, seeds, by)
     doing = "trying each loss" if scenario.without_each else "placing pods"
     progress = partial(text.with_progress, description=doing)
