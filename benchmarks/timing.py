@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
@@ -34,10 +33,9 @@ def processes(*commands, runs=RUNS, statuses=(0,)):
 
 
 def _once(command, statuses):
-    with TemporaryDirectory() as cache:
-        start, environment = perf_counter(), os.environ | {"XDG_CACHE_HOME": cache}
-        with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=environment) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-        assert child.returncode in statuses, f"{command} ended with {child.returncode}"
-        return perf_counter() - start, usage.ru_maxrss / 1024
+    start = perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    assert child.returncode in statuses, f"{command} ended with {child.returncode}"
+    return perf_counter() - start, usage.ru_maxrss / 1024

@@ -101,11 +101,10 @@ def nearest_file(path: Path, other_names: Iterable[str] = ()) -> str | None:
     return suggest(path.name, [*other_names, *siblings], most_listed=0)
 
 
-def write_atomically(path: Path, data: bytes, is_durable: bool = True) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """The path holds either its old bytes or all the new ones, and keeps its owner, group, mode and other names.
 
-    A link's target is what is written, unless that is outside the project. Unless `is_durable`, it does not wait for
-    the disk, and a power cut may damage the file.
+    A link's target is what is written, unless that is outside the project.
     """
     target = real(path)
     if target != Path(os.path.abspath(path)) and not is_inside(path):
@@ -119,21 +118,21 @@ def write_atomically(path: Path, data: bytes, is_durable: bool = True) -> None:
         if old and not stat.S_ISREG(old.st_mode):  # such as /dev/null, which must not become a file
             path.write_bytes(data)
         else:
-            _replace(target, old, data, is_durable)
+            _replace(target, old, data)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise fail("unwritable", f"cannot write `{path}`: {(error.strerror or str(error)).lower()}") from None
 
 
-def _replace(target: Path, old: os.stat_result | None, data: bytes, is_durable: bool) -> None:
+def _replace(target: Path, old: os.stat_result | None, data: bytes) -> None:
     if old and not os.access(target, os.W_OK):  # renaming asks only the folder
         raise PermissionError("it is read-only")
     draft = target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
             can_stand_in = old is None or (old.st_nlink == 1 and _made_like(draft, target, old))
-            _fill(file, data, is_durable)
+            _fill(file, data)
         if can_stand_in:
             draft.replace(target)
         else:
@@ -168,9 +167,8 @@ def _overwrite(target: Path, data: bytes) -> None:
         raise
 
 
-def _fill(file: BinaryIO, data: bytes, is_durable: bool = True) -> None:
+def _fill(file: BinaryIO, data: bytes) -> None:
     file.write(data)
     file.truncate()
     file.flush()
-    if is_durable:
-        os.fsync(file.fileno())
+    os.fsync(file.fileno())

@@ -20,6 +20,7 @@ from .linker.modules import Module, Written
 from .linker.resolver import File, resolve, resolve_shipped
 from .policy import SCHEDULER_NAME, Defaults, Param, Policy, Rule
 from .simplifiers import simplifier_of
+from .syntax.parser import parse_expression
 from .syntax.tree import Syntax
 from .terms.inputs import inputs_in
 from .terms.op import Op
@@ -50,8 +51,6 @@ def with_setting(policy: Policy, setting: str) -> Policy:
 
 def check_expression(policy: Policy, source: Source) -> Term:
     """Further text, in the policy's scope."""
-    from .syntax.parser import parse_expression  # Lark is slow to load
-
     checker = _checker_for(policy)
     term = checker.check(parse_expression(source), Scope(policy.module))
     _raise_any(checker.problems)

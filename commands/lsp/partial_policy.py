@@ -17,7 +17,7 @@ from ...dsl.linker.modules import Block, Module
 from ...dsl.linker.resolver import File, resolve
 from ...dsl.syntax.parser import parse_expression, parse_file
 from ...dsl.syntax.tokens import Statement, read_statements
-from ...dsl.syntax.tree_cache import ShippedSource
+from ...dsl.syntax.tree import ShippedSource
 from ...dsl.terms.term import Term
 from ...dsl.terms.types import INVALID, Type
 

@@ -13,7 +13,7 @@ from ...dsl.blocks import BlockKind
 from ...dsl.checker.declared_types import resource_type
 from ...dsl.linker import catalog
 from ...dsl.linker.modules import Definition, Module
-from ...dsl.syntax.tree_cache import ShippedSource
+from ...dsl.syntax.tree import ShippedSource
 from ...dsl.terms.types import (
     AMOUNT,
     RESOURCE,

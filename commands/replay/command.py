@@ -42,7 +42,7 @@ def replay(
         require_plots()
     inputs, timeline = gather_timeline(options, timelines)
     if fail_if is not None:
-        from .gate import judged, replay_gate  # Lark is slow to load
+        from .gate import judged, replay_gate  # few runs have a gate
 
         gate = replay_gate(fail_if, inputs.profiles.policies)
     result = run_replay(inputs.snapshot, timeline, inputs.profiles, options.seed)

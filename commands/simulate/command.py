@@ -122,7 +122,7 @@ def simulate(
     doing = "trying each loss" if scenario.without_each else "placing pods"
     progress = partial(text.with_progress, description=doing)
     if fail_if is not None:
-        from .gate import judged, simulation_gate  # Lark is slow to load
+        from .gate import judged, simulation_gate  # few runs have a gate
 
         gate = simulation_gate(fail_if, inputs.profiles.policies, scenario.repack)
     result, packing = run.run(inputs, scenario, survey, explained, node, progress)

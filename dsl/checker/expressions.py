@@ -9,8 +9,7 @@ from ...core.frozen import EMPTY, Frozen
 from ..environment import ASSIGNED, VARIABLES, Environment
 from ..linker.document import parse_embedded
 from ..linker.modules import Definition, Module, Written
-from ..syntax.tree import Syntax
-from ..syntax.tree_cache import ShippedSource
+from ..syntax.tree import ShippedSource, Syntax
 from ..terms.fields import FIELD, read_of
 from ..terms.literals import number_literal
 from ..terms.op import Op

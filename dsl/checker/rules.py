@@ -9,8 +9,7 @@ from ..blocks import BlockKind, Key, block_kinds
 from ..linker.document import parse_embedded
 from ..linker.modules import Block, Written
 from ..policy import CAUSE_KEYS, Rule, SortKey
-from ..syntax.tree import Syntax
-from ..syntax.tree_cache import ShippedSource
+from ..syntax.tree import ShippedSource, Syntax
 from ..terms.op import Op
 from ..terms.term import Fault, Term, const
 from ..terms.types import BOOL, INT, INVALID, POD, TEXT, Bool, Field, List, Nothing, Number, Text, describe, record

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...core.diagnostics import Diagnostic, InputError, Label, Source, Span, fail, suggest
 from ..blocks import block_kinds, holds_text
+from ..syntax.parser import parse, parse_file
 from ..syntax.tree import Syntax
-from ..syntax.tree_cache import statements_of
 
 LARGEST_POLICY = 1_000_000  # characters
 Path = tuple[str | int, ...]
@@ -70,8 +70,6 @@ class Document:
 
 def parse_embedded(node: Syntax, start: str = "expression") -> Syntax:
     """Parses a `source` node. Quotes, escapes and folded lines shift its text, so each character is found in turn."""
-    from ..syntax.parser import parse  # Lark is slow to load
-
     written, offsets, cursor = node.span.text, [], 0
     if written[:1] == '"':
         written = re.sub(r"\\(u....|x..|[nrt])", lambda escape: " " * len(escape[0]), written)
@@ -145,7 +143,7 @@ class _TextReader:
         self.document = Document(source)
 
     def read(self) -> Document:
-        for statement in statements_of(self.document.source):
+        for statement in parse_file(self.document.source):
             try:
                 self._statement(statement, ())
             except InputError as error:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...core.boundary import follow, real
 from ...core.diagnostics import Diagnostic, InputError, Source, Span, fail, suggest
 from ...core.files import read_source
-from ..syntax.tree_cache import ShippedSource
+from ..syntax.tree import ShippedSource
 from . import catalog
 from .document import Document, read_document
 from .document import Path as KeyPath

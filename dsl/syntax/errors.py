@@ -1,7 +1,9 @@
-"""Turns Lark's errors into diagnostics in the user's words."""
+"""Asks Lark what is wrong with a text, and puts that in the user's words."""
 
 import re
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
@@ -44,16 +46,29 @@ _TYPOS = [
 _TYPO_REACH = 200  # characters on either side of the error
 
 
-def describe_syntax_error(
-    error: UnexpectedInput, text: str, locate: Callable[[int, int], Span], lark: Lark
-) -> Diagnostic:
+@cache
+def grammar() -> Lark:
+    written = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    starts = ["file", "expression", "member_type"]
+    return Lark(written, parser="lalr", start=starts, keep_all_tokens=True, maybe_placeholders=False)
+
+
+def syntax_error(text: str, start: str, locate: Callable[[int, int], Span]) -> Diagnostic:
+    try:
+        grammar().parse(text, start=start)
+    except UnexpectedInput as error:
+        return _described(error, text, locate)
+    raise AssertionError("tables.json is older than the grammar: run maintenance/parser_tables.py")
+
+
+def _described(error: UnexpectedInput, text: str, locate: Callable[[int, int], Span]) -> Diagnostic:
     at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     position = len(text) if at_end else error.pos_in_stream or 0
     before = [token for token in scan(text, 0, position) if token.lastgroup != "comment"]
     found = next(scan(text, position), None)
     shown = found or (before[-1] if before else None)
     span = locate(*shown.span()) if shown else locate(0, 0)
-    expected = _expected(error, lark)
+    expected = _expected(error)
     message = f"expected {_either(expected)}, found {f'`{found[0]}`' if found else 'the end'}"
     for pattern, template in _TYPOS:
         if typo := _typo_at(pattern, text, position):
@@ -78,13 +93,13 @@ def _typo_at(pattern: str, text: str, position: int) -> re.Match[str] | None:
     return next((match for match in near if match.start() <= position < match.end()), None)
 
 
-def _expected(error: UnexpectedInput, lark: Lark) -> list[str]:
+def _expected(error: UnexpectedInput) -> list[str]:
     names: set[str] = getattr(error, "accepts", None) or getattr(error, "allowed", None) or set()
     if "NUMBER" in names:
         return ["an expression"]
     if "POLICY" in names:
         return ["a statement"]
-    symbols = {lark.get_terminal(name).pattern.value for name in names - {"$END", *_DESCRIBED}}
+    symbols = {grammar().get_terminal(name).pattern.value for name in names - {"$END", *_DESCRIBED}}
     operator = ["an operator"] if "+" in symbols else []
     if operator:
         symbols -= {*_OPERATORS, *COMPARISONS}

@@ -2,27 +2,19 @@
 
 import json
 import re
-import sys
-from collections.abc import Callable, Sequence
-from contextvars import ContextVar
-from functools import cache
-from io import BytesIO
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import lark
-from lark import Lark, Token, Transformer, UnexpectedInput
-
-from ...core.cache import cached
 from ...core.diagnostics import Diagnostic, InputError, Source, Span, fail
-from .errors import describe_syntax_error
-from .tree import Syntax, grammar_digest
+from .automaton import Stuck, Token, run
+from .tree import Syntax
 
 DEEPEST_NESTING = 150
 MOST_SYNTAX_ERRORS = 20
 
 Locate = Callable[[int, int], Span]
-_locate: ContextVar[Locate] = ContextVar("locate")
+_UNNAMED = frozenset({"extends", "use", "parameters", "choice_type"})
 _WORDS = frozenset({"NAME", "DOTTED", "DROPPED", "NUMBER", "STRING"})
 _STATEMENT_START = re.compile(
     r"^(?:(?:policy|extends|use|type|param|input|set|drop|override|let)\s|\w+[ \t]*(?:\w+|\"[^\n\"]*\")?[ \t]*\{)", re.M
@@ -31,6 +23,8 @@ _STATEMENT_START = re.compile(
 
 def unquote(literal: str, span: Span) -> str:
     """Escapes are JSON's, in either kind of quotes."""
+    if literal.isascii() and "\\" not in literal:
+        return literal[1:-1]
     body = re.sub(r'\\.|"', lambda m: {"\\'": "'", '"': '\\"'}.get(m[0], m[0]), literal[1:-1])
     try:
         text: str = json.loads(f'"{body}"', strict=False)
@@ -40,87 +34,70 @@ def unquote(literal: str, span: Span) -> str:
     return text
 
 
-def _span(child: Token | Syntax) -> Span:
-    return child.span if isinstance(child, Syntax) else _locate.get()(child.start_pos or 0, child.end_pos or 0)
+def _node(locate: Locate, rule: str, children: list[Any]) -> Any:
+    match rule:
+        case "name" | "number" | "word":
+            span = locate(*children[0][2:])
+            return Syntax(rule, span, (), children[0][1], None if rule == "word" else span)
+        case "binary":
+            rule = children[1][1]
+        case "unary":
+            rule = "not" if children[0][1] == "not" else "negate"
+        case "is_missing" if children[2][1] == "not":
+            rule = "is_present"
+        case "member_type" if len(children) == 1:
+            return children[0]
+        case "member_type":
+            rule = "optional_type"
+        case "file":
+            return children
+    return _build(locate, rule, children)
 
 
-def _build(kind: str, children: Sequence[Token | Syntax]) -> Syntax:
+def _build(locate: Locate, kind: str, children: list[Token | Syntax]) -> Syntax:
     """A rule's first word is its own; later words become parts, of kind `name` or `text`."""
-    first, last = _span(children[0]), _span(children[-1])
-    node = Syntax(kind, first.through(last))
-    parts = []
+    parts, own, own_span, depth = [], "", None, 0
     for child in children:
         if isinstance(child, Syntax):
             parts.append(child)
-        elif child.type in _WORDS:
-            span, quoted = _span(child), child.type == "STRING"
-            word = unquote(child, span) if quoted else str(child)
-            if node.word_span is None and kind not in ("extends", "use", "parameters", "choice_type"):
-                node.word, node.word_span = word, span
+            depth = child.depth if child.depth > depth else depth
+        elif child[0] in _WORDS:
+            span, quoted = locate(child[2], child[3]), child[0] == "STRING"
+            word = unquote(child[1], span) if quoted else child[1]
+            if own_span is None and kind not in _UNNAMED:
+                own, own_span = word, span
             else:
                 parts.append(Syntax("text" if quoted else "name", span, word=word))
-    node.parts = tuple(parts)
-    node.depth = 1 + max((part.depth for part in parts), default=0)
-    if node.depth > DEEPEST_NESTING:
+                depth = depth or 1
+    first, last = _span(locate, children[0]), _span(locate, children[-1])
+    if depth >= DEEPEST_NESTING:
         message = f"this is nested more than {DEEPEST_NESTING} deep"
         raise fail("too-large", message, last, "name some of its parts with `let`")
-    return node
+    return Syntax(kind, first.through(last), tuple(parts), own, own_span, depth + 1)
 
 
-class _Builder(Transformer[Token, Any]):
-    def __default__(self, data: str, children: list[Any], meta: Any) -> Any:
-        if data.startswith("_"):
-            return super().__default__(data, children, meta)  # type: ignore[no-untyped-call]
-        return _build(str(data), children)
-
-    def file(self, children: list[Syntax]) -> list[Syntax]:
-        return children
-
-    def binary(self, children: list[Any]) -> Syntax:
-        return _build(str(children[1]), children)
-
-    def unary(self, children: list[Any]) -> Syntax:
-        return _build("not" if children[0] == "not" else "negate", children)
-
-    def is_missing(self, children: list[Any]) -> Syntax:
-        return _build("is_present" if children[2] == "not" else "is_missing", children)
-
-    def member_type(self, children: list[Any]) -> Syntax:
-        return _build("optional_type", children) if len(children) == 2 else children[0]
-
-    def word(self, children: list[Token]) -> Syntax:
-        return Syntax("word", _span(children[0]), word=str(children[0]))
-
-
-@cache
-def _lark() -> Lark:
-    def build() -> bytes:
-        grammar, saved = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"), BytesIO()
-        starts = ["file", "expression", "member_type"]
-        options = {"transformer": _Builder(), "keep_all_tokens": True, "maybe_placeholders": False}
-        Lark(grammar, parser="lalr", start=starts, **options).save(saved)
-        return saved.getvalue()
-
-    return Lark.load(BytesIO(cached("tables", grammar_digest() + f"{lark.__version__} {sys.version}".encode(), build)))
+def _span(locate: Locate, child: Token | Syntax) -> Span:
+    return child.span if isinstance(child, Syntax) else locate(child[2], child[3])
 
 
 def parse(text: str, start: str, locate: Locate) -> Any:
     """`locate` turns a range of `text` into a span of the file that holds it."""
-    _locate.set(locate)
     try:
-        return _lark().parse(text, start=start)
-    except UnexpectedInput as error:
-        raise InputError(describe_syntax_error(error, text, locate, _lark())) from None
+        return run(text, start, partial(_node, locate))
+    except Stuck:
+        from .errors import syntax_error  # Lark is slow to load
+
+        raise InputError(syntax_error(text, start, locate)) from None
 
 
 def parse_expression(source: Source) -> Syntax:
-    expression: Syntax = parse(source.text, "expression", _from(source, 0))
+    expression: Syntax = parse(source.text, "expression", partial(Span, source))
     return expression
 
 
 def parse_file(source: Source) -> list[Syntax]:
     try:
-        statements: list[Syntax] = parse(source.text, "file", _from(source, 0))
+        statements: list[Syntax] = parse(source.text, "file", partial(Span, source))
     except InputError as error:
         raise InputError(*_errors_by_statement(source, error.diagnostics[0])) from None
     return statements
@@ -131,7 +108,7 @@ def _from(source: Source, offset: int) -> Locate:
 
 
 def _errors_by_statement(source: Source, first: Diagnostic) -> list[Diagnostic]:
-    """Lark stops at its first error, so each later statement is parsed alone."""
+    """The parser stops at its first error, so each later statement is parsed alone."""
     after = first.span.start if first.span else 0
     starts = [m.start() for m in _STATEMENT_START.finditer(source.text) if m.start() > after]
     errors = [first]

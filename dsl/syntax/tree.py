@@ -1,11 +1,8 @@
 """The tree that the parser builds."""
 
 from dataclasses import dataclass
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
 
-from ...core.diagnostics import Span
+from ...core.diagnostics import Source, Span
 
 STATEMENT_WORDS = ("policy", "extends", "use", "param", "input", "let", "type", "set", "override", "drop")
 
@@ -37,8 +34,5 @@ class Syntax:
         return self.word_span or self.span
 
 
-@cache
-def grammar_digest() -> bytes:
-    """Of the files that decide what a text parses to, and how that is stored."""
-    names = "grammar.lark", "parser.py", "tree_cache.py"
-    return sha256(b"".join([Path(__file__).with_name(name).read_bytes() for name in names])).digest()
+class ShippedSource(Source):
+    """A file of `rules/`."""

@@ -16,7 +16,7 @@ from ...dsl.blocks import block_kinds
 from ...dsl.environment import VARIABLES
 from ...dsl.policy import CAUSE_KEYS, Policy, Rule
 from ...dsl.simplifiers import simplifier_of
-from ...dsl.syntax.tree_cache import ShippedSource
+from ...dsl.syntax.tree import ShippedSource
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, unbound
 from ...dsl.terms.types import Entity, Record
