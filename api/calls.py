@@ -121,6 +121,7 @@ def sweep(
     replay: Any = (),
     jobs: int | None = None,
     dask: str | None = None,
+    with_secrets: bool = False,
     now: Time = None,
     seed: int = 0,
     inputs: Inputs = None,
@@ -142,6 +143,7 @@ def sweep(
             grid,
             runner_for(processes, arguments.optional_text("dask", dask)),
             is_remote=dask is not None,
+            with_secrets=arguments.flag("with_secrets", with_secrets),
             loaded=compared if grid.policies else None,
         )
     return _plain(sweep_json.document(result, given.warnings + result.warnings, given.version))

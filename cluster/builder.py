@@ -76,7 +76,7 @@ def build_snapshot(objects: Objects, with_templates: bool = True) -> Snapshot:
         snapshot = _joined(Snapshot(warnings=list(objects.warnings)), by_kind, converter)
         kubelets = (found.body.status.node_info.kubelet_version for found in by_kind[NODES.struct])
         snapshot.coverage.add(objects.coverage)
-        snapshot.inputs = restored(objects.coverage.inputs or {})
+        snapshot.inputs = restored(objects.coverage.inputs or {}, objects.coverage.renamed_inputs or ())
         snapshot.coverage.add(Coverage(kubelet_version=versions.newest(kubelets)))
         builder, moments = PodBuilder(snapshot, aside), []
         with_groups = {namespace for namespace, _ in POD_GROUPS.of(snapshot)}

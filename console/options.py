@@ -64,6 +64,9 @@ VERSION_SETTING = typer.Option(
 
 NodeName = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Show this node's arithmetic.")]
 
+WithSecrets = Annotated[
+    bool, typer.Option("--with-secrets", help="Save or send even the fields and inputs that can hold secrets.")
+]
 Strict = Annotated[bool, typer.Option("--strict", help="Also exit with 1 on a warning, or on something not evaluated.")]
 
 

@@ -8,15 +8,17 @@ from typing import Any
 from ...core.diagnostics import Diagnostic, InputError, suggest
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import inputs_read
-from ...dsl.terms.inputs import Input
+from ...dsl.terms.inputs import Input, Origin
 from .cells import Untyped, typed
 
 UNBOUND, UNDECLARED = "unbound-input", "undeclared-input"
+_NO_ORIGIN = Origin()
 
 
 class Data:
-    def __init__(self, read: Callable[[Input], Untyped]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[Input], Untyped], origin: Origin = _NO_ORIGIN, is_renamed: bool = False) -> None:
+        """`origin` names the objects that it is from. `--anonymize` has renamed it if `is_renamed`."""
+        self._read, self.origin, self.is_renamed = read, origin, is_renamed
         self._values: dict[str, tuple[Any, list[Diagnostic]]] = {}
 
     def typed(self, wanted: Input) -> tuple[Any, list[Diagnostic]]:
@@ -33,15 +35,16 @@ Finder = Callable[[Input], Data | None]
 class Bindings:
     finders: tuple[Finder, ...] = ()  # the first that has an input gives it
     named: tuple[str, ...] = ()  # by the user, for this run
+    left_out: frozenset[str] = frozenset()  # of a snapshot. They had data, so even an optional one is not missing
 
     def under(self, given: Mapping[str, Data]) -> "Bindings":
         return Bindings((partial(_by_name, given),)).over(self) if given else self
 
     def over(self, other: "Bindings") -> "Bindings":
-        return Bindings((*self.finders, *other.finders), (*self.named, *other.named))
+        return Bindings((*self.finders, *other.finders), (*self.named, *other.named), self.left_out | other.left_out)
 
     def naming(self, *names: str) -> "Bindings":
-        return Bindings(self.finders, (*self.named, *names))
+        return replace(self, named=(*self.named, *names))
 
     def find(self, wanted: Input) -> Data | None:
         return next(filter(None, (finder(wanted) for finder in self.finders)), None)
@@ -49,14 +52,20 @@ class Bindings:
     def value(self, wanted: Input) -> Any:
         if data := self.find(wanted):
             return data.typed(wanted)[0]
-        if wanted.optional:
-            return None
-        raise InputError(_unbound(wanted))
+        if lack := self._lack(wanted):
+            raise InputError(lack)
+        return None
 
     def unbound(self, wanted: Sequence[Input]) -> list[Diagnostic]:
         """As warnings, for a command that can do without them."""
-        lacking = (each for each in wanted if not (each.optional or self.find(each)))
-        return [replace(_unbound(each), severity="warning") for each in lacking]
+        lacks = (self._lack(each) for each in wanted if not self.find(each))
+        return [replace(lack, severity="warning") for lack in lacks if lack]
+
+    def _lack(self, wanted: Input) -> Diagnostic | None:
+        if wanted.name in self.left_out:
+            message = f"the snapshot left out the input `{wanted.name}`"
+            return Diagnostic("not-saved", message, wanted.span, f"give it with `--input {wanted.name}=FILE`")
+        return None if wanted.optional else _unbound(wanted)
 
     def warnings(self, policies: Sequence[Policy]) -> list[Diagnostic]:
         """Reads what is bound for these policies' rules, so that a mistake in it is raised before they run."""

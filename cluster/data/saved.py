@@ -1,7 +1,7 @@
 """Inputs as plain JSON, which is how a snapshot saves them and a sweep sends them: with only the declared fields."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -24,9 +24,11 @@ def saved(bindings: Bindings, wanted: Iterable[Input]) -> dict[str, Any]:
     return values
 
 
-def restored(values: Mapping[str, str]) -> Bindings:
-    """Each is in JSON."""
-    return Bindings().under({name: Data(partial(_read, text)) for name, text in values.items()})
+def restored(values: Mapping[str, str], renamed: Collection[str] = ()) -> Bindings:
+    """Each is in JSON, and null if it was left out."""
+    left_out = frozenset(name for name, text in values.items() if text == "null")
+    kept = {name: Data(partial(_read, values[name]), is_renamed=name in renamed) for name in values.keys() - left_out}
+    return Bindings(left_out=left_out).under(kept)
 
 
 def _read(text: str, wanted: Input) -> Untyped:

@@ -38,6 +38,8 @@ class Stamp(_Versioned):
     fields: list[str] = []  # the paths that were saved for `field`
     renamed_fields: list[str] = []
     inputs: dict[str, msgspec.Raw] = {}
+    secret_inputs: list[str] = []
+    renamed_inputs: list[str] | None = None
 
 
 class _Contents(msgspec.Struct):
@@ -61,7 +63,8 @@ def stamp_of(coverage: Coverage) -> Stamp:
     saved, renamed = (sorted(map(path_text, paths)) for paths in coverage.saved_fields or Saved())
     since = coverage.kubelet_version, coverage.installed, saved, renamed
     inputs = {name: msgspec.Raw(json) for name, json in (coverage.inputs or {}).items()}
-    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since, inputs)
+    marks = sorted(coverage.secret_inputs), None if coverage.renamed_inputs is None else sorted(coverage.renamed_inputs)
+    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since, inputs, *marks)
 
 
 def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
@@ -82,7 +85,10 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
     kubelet = numbers_of(stamp.kubelet_version)
     held = listed, unread, seconds(stamp.captured_at), stamp.server_version, stamp.partial, unsaved, kubelet
     inputs = {name: bytes(json).decode(errors="replace") for name, json in stamp.inputs.items()}
-    return Coverage(*held, installed=stamp.schedulers, saved_fields=saved, inputs=inputs)
+    coverage = Coverage(*held, installed=stamp.schedulers, saved_fields=saved, inputs=inputs)
+    coverage.secret_inputs = frozenset(stamp.secret_inputs)
+    coverage.renamed_inputs = None if stamp.renamed_inputs is None else frozenset(stamp.renamed_inputs)
+    return coverage
 
 
 def _unsaved(facts: dict[str, list[str]], kinds: list[str]) -> frozenset[str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...console.option_groups import input_options, takes
-from ...console.options import DUMPS, Format, Output, finish, policy_option, warn
+from ...console.options import DUMPS, Format, Output, WithSecrets, finish, policy_option, warn
 from ...core.diagnostics import fail
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def snapshot(
     ],
     options: "Options",
     anonymize: Annotated[bool, typer.Option("--anonymize", help="Replace names, keeping their order.")] = False,
+    with_secrets: WithSecrets = False,
     print_commands: Annotated[
         bool, typer.Option("--print-commands", help="Only print kubectl commands that write a plain dump.")
     ] = False,
@@ -42,7 +43,7 @@ def snapshot(
     named = request.named_profiles(options)
     read, objects = request.read_cluster(options, is_for_saving=True)
     policies = profiles.policies if (profiles := named(read.coverage.version)) else ()
-    captured = run.capture(read, objects, policies, anonymize)
+    captured = run.capture(read, objects, policies, anonymize, with_secrets)
     overwrite_guard.check_target(file, captured.json, options, policies, objects)
     run.save(captured, file)
     warn(warnings := request.cluster_warnings(read) + captured.warnings)

@@ -1,6 +1,6 @@
 """What a snapshot keeps for `field`: under one more key of each pod and node, only the values that policies read."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from ...cluster import wire
@@ -10,38 +10,10 @@ from ...cluster.model import Snapshot
 from ...cluster.originals import SAVED_KEY, Saved, lacks, leaves_of, overlaps
 from ...cluster.store import DEFAULT_NAMESPACE
 from ...core.diagnostics import Diagnostic, some_quoted
-from ...dsl.terms.fields import EVERY, FieldRead, Path, path_text, value_at
+from ...dsl.terms.fields import FieldRead, Path, path_text, value_at
 from ...dsl.terms.types import AMOUNT, STANDARD_RESOURCES, Bool, Number
 
-_PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
-_IN_A_CONTAINER: tuple[Path, ...] = (
-    ("env", EVERY, "value"),
-    ("command",),
-    ("args",),
-    *((probe, "exec") for probe in _PROBES),
-    *((probe, "httpGet", "httpHeaders") for probe in _PROBES),
-    ("lifecycle",),
-)
-_CONTAINERS = ("containers", "initContainers", "ephemeralContainers")
-_MAY_BE_SECRET: tuple[Path, ...] = (
-    *(("Pod", "spec", containers, EVERY, *path) for containers in _CONTAINERS for path in _IN_A_CONTAINER),
-    ("Pod", "spec", "volumes", EVERY, "csi", "volumeAttributes"),
-    ("Pod", "spec", "volumes", EVERY, "flexVolume", "options"),
-    ("Pod", "status", EVERY, EVERY, EVERY, "terminated", "message"),  # the end of a container's log
-    (EVERY, "metadata", "annotations", wire.LAST_APPLIED),
-)
 _CONDITION_STATUSES = ("True", "False", "Unknown")
-
-
-def secret_warnings(reads: Iterable[FieldRead], fate: str, advice: str) -> list[Diagnostic]:
-    def may_be_secret(leaf: Path) -> bool:
-        return any(len(leaf) >= len(path) and overlaps(leaf, path) for path in _MAY_BE_SECRET)
-
-    return [
-        Diagnostic("secret-field", f"`{read.name}` can hold secrets, and was {fate}", read.span, advice, "warning")
-        for read in reads
-        if any(map(may_be_secret, leaves_of([read])))
-    ]
 
 
 class Fields:

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
+from ...cluster.coverage import Coverage
 from ...cluster.data.saved import saved
 from ...cluster.kinds.kind import Json
 from ...cluster.model import Snapshot
@@ -14,7 +15,7 @@ from ...dsl.terms.types import AMOUNT, RESOURCE, STANDARD_RESOURCES, List, Map, 
 from .vocabulary import Vocabulary
 
 READABLE_OF_INPUTS = "the numbers, times and choices in inputs"
-_ALWAYS_KEPT = re.compile(rf"[+-]?[0-9]+|{DEFAULT_NAMESPACE}|")
+_ALWAYS_KEPT = (DEFAULT_NAMESPACE, "")
 _JOINTS = re.compile(r"[/:,]|__")
 
 
@@ -23,7 +24,7 @@ class _LeftOut(Exception):
 
 
 class SavedInputs:
-    def __init__(self, snapshot: Snapshot, vocabulary: Vocabulary) -> None:
+    def __init__(self, snapshot: Snapshot, vocabulary: Vocabulary, secret: Set[str], with_secrets: bool) -> None:
         """`vocabulary` is that of the user's policies alone. What the snapshot was itself saved with stays."""
         self._snapshot, self._wanted, self._constants = snapshot, vocabulary.inputs, set(vocabulary.texts)
         self._values = {name: json.loads(text) for name, text in (snapshot.coverage.inputs or {}).items()}
@@ -33,25 +34,41 @@ class SavedInputs:
             for each in self._wanted
             for unbound in snapshot.inputs.unbound([each])
         ]
+        self._secret = snapshot.coverage.secret_inputs | secret
+        if not with_secrets:
+            self._values |= dict.fromkeys(self._secret)
+            earlier = sorted(self._secret - secret)
+            self.warnings += [_left_out(name, "it can hold secrets", "add `--with-secrets`") for name in earlier]
+        # Data that is newly bound to an anonymized snapshot may have the real names.
+        self._renamed = snapshot.coverage.renamed_inputs
+        if self._renamed is not None:
+            found = ((each.name, snapshot.inputs.find(each)) for each in self._wanted)
+            self._renamed -= {name for name, data in found if data and not data.is_renamed}
 
     @property
-    def in_json(self) -> dict[str, str]:
-        return {name: json.dumps(self._values[name], separators=(",", ":")) for name in sorted(self._values)}
+    def names(self) -> list[str]:
+        return sorted(name for name, value in self._values.items() if value is not None)
+
+    def add_to(self, coverage: Coverage) -> None:
+        """One that was left out is null."""
+        coverage.inputs = {name: json.dumps(self._values[name], separators=(",", ":")) for name in sorted(self._values)}
+        coverage.secret_inputs = self._secret.intersection(self.names)
+        coverage.renamed_inputs = self._renamed and self._renamed.intersection(self.names)
 
     def anonymize(self, names: Mapping[str, str], written: Sequence[Json]) -> None:
         """`written` are the cluster's objects, in which `names` have been replaced."""
-        renamer, types = (
-            _Renamer(self._snapshot, names, written, self._constants),
-            {e.name: e.type for e in self._wanted},
-        )
-        whole, self._values = self._values, {}
-        for name, value in whole.items():
+        renamer = _Renamer(self._snapshot, names, written, self._constants)
+        types = {each.name: each.type for each in self._wanted}
+        for name in self.names:
             try:
                 if name not in types:
                     raise _LeftOut("no policy says which of its texts are names", "give its policy with `-p`")
-                self._values[name] = renamer.value(value, types[name])
+                self._values[name] = renamer.value(self._values[name], types[name])
             except _LeftOut as reason:
+                self._values[name] = None
                 self.warnings.append(_left_out(name, *reason.args))
+        if self._renamed is None:
+            self._renamed = frozenset(self.names)
 
 
 def _left_out(name: str, why: str, advice: str | None) -> Diagnostic:
@@ -84,7 +101,7 @@ class _Renamer:
 
     def _text(self, text: str) -> str:
         advice = "bind it again wherever the snapshot is used, to data with the new names"
-        if text in self._readable or _ALWAYS_KEPT.fullmatch(text):
+        if text in self._readable or text in _ALWAYS_KEPT:
             if text in self._names:
                 raise _LeftOut("one of its texts is replaced in some places, and kept in others", advice)
             return text

@@ -28,15 +28,18 @@ from ...core.memory import collector_paused
 from ...dsl.linker import catalog
 from ...dsl.policy import Policy
 from ...dsl.terms.fields import path_text
+from ...dsl.terms.inputs import Input
 from .anonymizer import READABLE, anonymized, anonymized_coverage
 from .fields import Fields
 from .inputs import READABLE_OF_INPUTS, SavedInputs
 from .scheduler_configs import saved
+from .secrets import secret_reads, secret_warning
 from .vocabulary import LOADED_ANNOTATIONS, Vocabulary, plain_coverage, vocabulary_of
 
 OPENING = b'{"apiVersion":"v1","kind":"List","schedpolicy":'
 _WRITABLE_TIMES = range(-62135596800, 253402300800)  # the years 1 to 9999
 _UNREAD_METADATA = ("generateName", "uid")
+_LOOK = "look at the file before you share it"
 
 
 @dataclass(frozen=True)
@@ -63,17 +66,22 @@ def save(captured: SavedSnapshot, file: str) -> None:
 
 @collector_paused()
 def capture(
-    snapshot: Snapshot, objects: Objects, policies: Sequence[Policy] = (), anonymize: bool = False
+    snapshot: Snapshot,
+    objects: Objects,
+    policies: Sequence[Policy] = (),
+    anonymize: bool = False,
+    with_secrets: bool = False,
 ) -> SavedSnapshot:
     """`policies` are those beyond the shipped ones whose annotations and labels are to be kept."""
     vocabulary = vocabulary_of(policies)
-    inputs = SavedInputs(snapshot, vocabulary)
+    secret = secret_reads(snapshot, vocabulary.fields, vocabulary.inputs)
+    inputs = SavedInputs(snapshot, vocabulary, {each.name for each in secret if isinstance(each, Input)}, with_secrets)
     vocabulary.annotations |= _shipped().annotations
     vocabulary.labels |= _shipped().labels
     vocabulary.texts |= _shipped().texts
     _check_time(snapshot.observed_at, objects)
     wanted, kept = vocabulary.annotation_keys, set[str]()
-    fields = Fields(snapshot, vocabulary.fields)
+    fields = Fields(snapshot, [read for read in vocabulary.fields if with_secrets or read not in secret])
     items = [(type(body), _written(body, wanted, kept)) for body in _bodies(snapshot, objects, anonymize)]
     fields.add_to(items)
     # The time is the snapshot's, so that leaving objects out does not move `now`.
@@ -87,18 +95,19 @@ def capture(
     if anonymize:
         written, names = anonymized(items, vocabulary, LOADED_ANNOTATIONS, fields)
         inputs.anonymize(names, written)
-    coverage.saved_fields, coverage.inputs = fields.saved, inputs.in_json
+    coverage.saved_fields = fields.saved
+    inputs.add_to(coverage)
     stamp = msgspec.json.encode(stamp_of(anonymized_coverage(coverage) if anonymize else coverage))
     lines = b",\n".join(map(msgspec.json.encode, written))
     json = b'%s%s,"items":[\n%s\n]}\n' % (OPENING, stamp, lines)
-    warnings = vocabulary.warnings("kept", "look at the file before you share it") + fields.warnings()
+    warnings = vocabulary.warnings("kept", _LOOK) + fields.warnings()
+    fate = ("was kept", _LOOK) if with_secrets else ("was left out", "read less of it, or add `--with-secrets`")
+    warnings += [secret_warning(each, *fate) for each in secret]
     warnings += [*snapshot.inputs.warnings(policies), *inputs.warnings]
     counts = Counter(kind.__name__ for kind, _ in items)
-    readable = (*READABLE, *[READABLE_OF_INPUTS] * bool(coverage.inputs)) if anonymize else None
+    readable = (*READABLE, *[READABLE_OF_INPUTS] * bool(inputs.names)) if anonymize else None
     paths = sorted(map(path_text, fields.saved.paths))
-    return SavedSnapshot(
-        json, dict(counts), sorted(kept), readable, coverage.unread, warnings, paths, [*coverage.inputs]
-    )
+    return SavedSnapshot(json, dict(counts), sorted(kept), readable, coverage.unread, warnings, paths, inputs.names)
 
 
 @cache

@@ -19,7 +19,6 @@ from ...dsl.terms.fields import FieldRead
 from ...dsl.terms.inputs import Input, inputs_in
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, const
-from .fields import secret_warnings
 
 # Those that loading reads, whatever the policy.
 NUMBER_ANNOTATIONS = {key for kind in KINDS for key in kind.numbers}
@@ -80,7 +79,7 @@ class Vocabulary:
                 severity="warning",
             )
             for name in self.reads_any_annotation
-        ] + secret_warnings(self.fields, fate, advice)
+        ]
 
 
 def vocabulary_of(policies: Iterable[Policy]) -> Vocabulary:

@@ -14,7 +14,17 @@ import typer
 from ...console.exit import fails_strict, warned
 from ...console.extras import require_dask, require_plots, typed_command
 from ...console.option_groups import input_options, manifest_options, takes
-from ...console.options import OUTPUT, FailIf, Strict, Workloads, finish, policy_option, refuse_empty, seeds_option
+from ...console.options import (
+    OUTPUT,
+    FailIf,
+    Strict,
+    WithSecrets,
+    Workloads,
+    finish,
+    policy_option,
+    refuse_empty,
+    seeds_option,
+)
 from ...core.diagnostics import fail
 from ..simulate.command import scenario_options
 
@@ -59,6 +69,7 @@ def sweep(
         int | None, typer.Option(metavar="N", min=1, max=MOST_JOBS, help="Local processes. Default: up to one a core.")
     ] = None,
     dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")] = None,
+    with_secrets: WithSecrets = False,
     fail_if: FailIf = None,
     strict: Strict = False,
     output: Annotated[SweepFormat, OUTPUT] = SweepFormat.TEXT,
@@ -76,7 +87,16 @@ def sweep(
     options, is_remote = replace(options, manifests=manifests, policy=policy[0] if policy else None), dask is not None
     with _unwinding_on_sigterm():
         inputs, result = run.run(
-            options, workloads or (), scenario, replay or (), grid, runner, _with_progress, is_remote, fail_if
+            options,
+            workloads or (),
+            scenario,
+            replay or (),
+            grid,
+            runner,
+            _with_progress,
+            is_remote,
+            fail_if,
+            with_secrets=with_secrets,
         )
     warnings = warned(inputs, result.warnings, output)
     source = explanation.context(0, inputs.is_sample, *result.versions)

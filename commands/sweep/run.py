@@ -24,6 +24,8 @@ from ..replay.timeline.model import Timeline
 from ..simulate import run as simulating
 from ..simulate.results import Simulation
 from ..simulate.scenario import Scenario, gather_for, stage
+from ..snapshot.secrets import secret_reads, secret_warning
+from ..snapshot.vocabulary import Vocabulary
 from .bundle import Lineup, lacked, lined_up
 from .gate import failure_in, sweep_gate
 from .grid import Grid, as_settings, check_values
@@ -93,11 +95,12 @@ def run(
     is_remote: bool = False,
     fail_if: str | None = None,
     loaded: Mapping[str, Profiles] | None = None,
+    with_secrets: bool = False,
 ) -> tuple[Inputs, Sweep]:
     """`loaded` has the grid's policies. Without it, their labels are what `-p` was given."""
     _check_replay(options, workloads, scenario, timelines)
     compared = loaded or _opened(grid.policies, options)
-    inputs, work = prepare(options, workloads, scenario, timelines, grid, is_remote, compared)
+    inputs, work = prepare(options, workloads, scenario, timelines, grid, is_remote, compared, with_secrets)
     gate = None if fail_if is None else sweep_gate(fail_if, work.lineup.policies(), bool(timelines))
     runs = run_sweep(work, grid, runner, progress)
     policies = [each.on(inputs.profiles.cluster) for each in compared.values()] or [inputs.profiles]
@@ -149,6 +152,7 @@ def prepare(
     grid: Grid,
     is_remote: bool,
     compared: Mapping[str, Profiles],
+    with_secrets: bool = False,
 ) -> tuple[Inputs, SweepWork]:
     """Reads everything once. A mistake that all runs would meet is raised here."""
     for label in list(compared)[:1]:  # the pods are read and admitted as for the first
@@ -170,12 +174,26 @@ def prepare(
         _check_bound(inputs.snapshot, lineup, grid, is_replay=timeline is not None)
     if is_remote:
         inputs.warnings += vocabulary.warnings("sent", "name the keys in the policy, or use a cluster that you trust")
+        inputs.warnings += _check_secrets(inputs.snapshot, timeline, vocabulary, with_secrets)
     trimmer = Trimmer(vocabulary)
     snapshot = trimmer.snapshot(inputs.snapshot)
     if timeline is not None:
         return inputs, SweepWork(lineup, Replaying(snapshot, trimmer.timeline(timeline)))
     trimmed = list(map(trimmer.workload, inputs.workloads))
     return inputs, SweepWork(lineup, Simulating(snapshot, trimmed, inputs.now, scenario, inputs.manifests))
+
+
+def _check_secrets(
+    snapshot: Snapshot, timeline: Timeline | None, vocabulary: Vocabulary, with_secrets: bool
+) -> list[Diagnostic]:
+    """Runs without them would not be those that were asked for, so the sweep is refused."""
+    changes = timeline.input_changes.values() if timeline else ()
+    states = [snapshot, *(replace(snapshot, inputs=each) for each in changes)]
+    secret = dict.fromkeys(read for each in states for read in secret_reads(each, vocabulary.fields, vocabulary.inputs))
+    if secret and not with_secrets:
+        refusal = "would be sent to the Dask cluster", "read less of it, leave out `--dask`, or add `--with-secrets`"
+        raise InputError(*(replace(secret_warning(each, *refusal), severity="error") for each in secret))
+    return [secret_warning(each, "was sent", "use a cluster that you trust") for each in secret]
 
 
 def _check_bound(snapshot: Snapshot, lineup: Lineup, grid: Grid, is_replay: bool) -> None:

@@ -71,7 +71,9 @@ class Trimmer:
         return replace(whole, objects=self.snapshot(whole.objects), lives=lives, input_changes=changes, warnings=[])
 
     def _inputs(self, whole: Bindings) -> Bindings:
-        return restored({name: json.dumps(value) for name, value in saved(whole, self._read_inputs).items()})
+        values = dict.fromkeys(whole.left_out) | saved(whole, self._read_inputs)
+        renamed = {each.name for each in self._read_inputs if (data := whole.find(each)) and data.is_renamed}
+        return restored({name: json.dumps(value) for name, value in values.items()}, renamed)
 
     def _table(self, table: Table[Any]) -> Table[Any]:
         first = next(iter(table.values()), None)

@@ -42,15 +42,15 @@ class FieldRead:
     def leaves(self) -> tuple[tuple[Path, Type], ...]:
         """The path of each single value that it reads. A record's other keys are not read."""
         type = self.type.item if EVERY in self.path and isinstance(self.type, List) else self.type
-        return tuple(_leaves(self.path, type))
+        return tuple(leaves_in(self.path, type))
 
 
-def _leaves(path: Path, type: Type) -> Iterator[tuple[Path, Type]]:
+def leaves_in(path: Path, type: Type) -> Iterator[tuple[Path, Type]]:
     match type:
         case List(inner) | Map(inner):
-            yield from _leaves((*path, EVERY), inner)
+            yield from leaves_in((*path, EVERY), inner)
         case Record(members) if members:
-            yield from (leaf for name, member in members for leaf in _leaves((*path, name), member.type))
+            yield from (leaf for name, member in members for leaf in leaves_in((*path, name), member.type))
         case _:
             yield path, type
 

@@ -113,6 +113,18 @@ def entities_in(type: Type) -> frozenset[str]:
     return frozenset({type.name} if isinstance(type, Entity) else ())
 
 
+def has_free_text(type: Type) -> bool:
+    """Text other than a choice or a resource's name, as a value or as a key."""
+    match type:
+        case List(item):
+            return has_free_text(item)
+        case Map(value, _, key):
+            return has_free_text(value) or (value != AMOUNT and key == TEXT)
+        case Record(fields):
+            return any(has_free_text(member.type) for _, member in fields)
+    return type == TEXT
+
+
 def size_of(type: Type) -> int:
     """How many types it names when written out. Shared parts count each time, as they do when it is hashed."""
     match type:

@@ -24,7 +24,7 @@ from ..evaluator.program import Program
 from ..world.world import World
 from .causes import Causes
 from .failure_cache import Failed, FailureCache
-from .unsaved_fields import UnsavedFields
+from .unsaved_fields import UnsavedFields, may_read_unsaved
 
 MOST_PLANS = 512
 
@@ -52,7 +52,8 @@ class Scheduler:
 
     def __init__(self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True) -> None:
         self.policy, self.world, self.program = policy, world, Program(world, simplifier_of(policy))
-        self.unsaved = UnsavedFields(world.snapshot, list(world.incoming_rows)) if policy.field_reads else None
+        may_lack = may_read_unsaved(policy, world.snapshot)
+        self.unsaved = UnsavedFields(world.snapshot, list(world.incoming_rows)) if may_lack else None
         evaluable = self.unsaved.without_them(policy) if self.unsaved else policy
         setup = Setup(evaluable, self.program, cursor, use_filters).load("place")
         placing = [each for each in setup.blocks if isinstance(each, PlaceBlocks)]

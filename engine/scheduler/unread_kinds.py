@@ -23,7 +23,7 @@ from ...dsl.terms.types import Entity, Record
 from ..blocks.common.decision import Preemption
 from ..results import Note
 from ..world.world import World
-from .unsaved_fields import UnsavedFields
+from .unsaved_fields import UnsavedFields, may_read_unsaved
 
 _FACTS = {f"{entity}.{name}": fact for (entity, name), fact in FACTS.items()}
 # The kinds, beyond Node and Pod, from which a fact or a block's variable comes.
@@ -71,7 +71,7 @@ class Needs:
 
     def add_rules(self, policy: Policy, is_run: Callable[[Rule], bool]) -> "Needs":
         terms = _terms(policy, filter(is_run, policy.rules))
-        self._fields.add(policy, terms if policy.field_reads else ())
+        self._fields.add(policy, terms if may_read_unsaved(policy, self._snapshot) else ())
         return self._add_terms(policy, terms)
 
     def add_expression(self, policy: Policy, term: Term) -> "Needs":

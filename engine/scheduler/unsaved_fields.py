@@ -1,4 +1,4 @@
-"""The paths that a policy reads with `field`, and that a saved snapshot lacks or has renamed."""
+"""What a policy reads with `field` or from an input, and a saved snapshot lacks or has renamed."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -12,15 +12,22 @@ from ...core.diagnostics import Diagnostic
 from ...dsl.policy import CAUSE_KEYS, Policy, Rule
 from ...dsl.simplifiers import simplifier_of
 from ...dsl.terms.fields import read_of
+from ...dsl.terms.inputs import inputs_in
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term
+from ...dsl.terms.types import has_free_text
 from ..results import Note
+from .renamed_inputs import depends_on_texts
 
 _DISPENSABLE = ("filter", "score", "tiebreak", "tier", "note")  # in any other block, such a read is a fault
 _ADVICE = {
     True: "take the snapshot with this policy: `schedpolicy snapshot FILE -p POLICY`",
-    False: "a comparison with a text of the policy no longer holds: use a snapshot that is not anonymized",
+    False: "the answer may differ from the real cluster's: use a snapshot that is not anonymized",
 }
+
+
+def may_read_unsaved(policy: Policy, snapshot: Snapshot) -> bool:
+    return bool(policy.field_reads or (policy.inputs and snapshot.coverage.renamed_inputs is not None))
 
 
 class UnsavedFields:
@@ -50,6 +57,8 @@ class UnsavedFields:
         """Whether they read what was not saved. What a param switches off is not read."""
         is_lacking = False
         for term in terms:
+            if policy.inputs and self._snapshot.coverage.renamed_inputs is not None:
+                self._add_inputs(simplifier_of(policy).simplify(term))
             parts = simplifier_of(policy).simplify(term).walk() if any(map(read_of, term.walk())) else ()
             for part in parts:
                 if not (read := read_of(part)):
@@ -61,6 +70,15 @@ class UnsavedFields:
                     elif any(map(saved.has_renamed, leaves_of([read]))):
                         self._found[f"the real text of `{read.name}`, which `--anonymize` has renamed"] = False
         return is_lacking
+
+    def _add_inputs(self, term: Term) -> None:
+        for each in inputs_in([term]):
+            if not (has_free_text(each.type) and (data := self._snapshot.inputs.find(each))):
+                continue
+            if not data.is_renamed:
+                self._found[f"whether the input `{each.name}` names what `--anonymize` has renamed"] = False
+            elif depends_on_texts(term, each):
+                self._found[f"the real text of the input `{each.name}`, which `--anonymize` has renamed"] = False
 
     def _evaluable(self, policy: Policy, rules: Iterable[Rule], is_dispensable: bool) -> Iterator[Rule]:
         for rule in rules:

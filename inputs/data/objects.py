@@ -42,9 +42,9 @@ def objects_data(
     live = [] if flags is None else [_live(origin, flags, span)]
     found = dict(pair for dump in (*live, *dumps()) for pair in _objects(dump, kind, group))
     if origin.kind:
-        return Data(partial(_listed, [found[key] for key in sorted(found)])) if found or live else None
+        return Data(partial(_listed, [found[key] for key in sorted(found)]), origin) if found or live else None
     namespace, name = origin.config_map.split("/")
-    return Data(partial(_key, origin, one)) if (one := found.get((namespace, name))) else None
+    return Data(partial(_key, origin, one), origin) if (one := found.get((namespace, name))) else None
 
 
 def _live(origin: Origin, flags: Sequence[str], span: Span) -> Dump:

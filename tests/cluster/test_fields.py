@@ -240,7 +240,7 @@ def test_a_manifest_has_its_fields_beside_a_snapshot_without_any():
 def test_anonymizing_renames_text_and_says_so(folder):
     reads = ['"metadata.generation") as int', '"metadata.annotations") as map[text]', '"spec.providerID") as int']
     lets = "".join(f"\nlet x{n} = field(node, {read}" for n, read in enumerate(reads))
-    saved = document("snapshot", "s.json", "-c", "c.json", "-p", policy(SOUND + lets), "--anonymize")
+    saved = document("snapshot", "s.json", "-c", "c.json", "-p", policy(SOUND + lets), "--anonymize", "--with-secrets")
     assert "renamed-field" in [each["rule"] for each in saved["warnings"]]
     assert not any(text in (folder / "s.json").read_text() for text in ("KernelDeadlock", "metal", "rack.id"))
     assert value('field(node, "metadata.generation") as int', "-c", "s.json") == 3
@@ -258,9 +258,12 @@ def test_anonymizing_renames_text_and_says_so(folder):
         ('"spec.containers") as list[{name: text}]', False),
     ],
 )
-def test_saving_warns_of_secrets(read, is_secret):
-    saved = document("snapshot", "s.json", "-c", "c.json", "-p", written("p.policy", f"let x = field(pod, {read}"))
-    assert [each["rule"] for each in saved["warnings"]] == ["secret-field"] * is_secret
+def test_what_can_hold_secrets_is_saved_only_if_asked(read, is_secret):
+    command = ("snapshot", "s.json", "-c", "c.json", "-p", written("p.policy", f"let x = field(pod, {read}"))
+    for more in ((), ("--with-secrets",)):
+        saved = document(*command, *more)
+        assert [each["rule"] for each in saved["warnings"]] == ["secret-field"] * is_secret
+        assert bool(saved["fields"]) == (bool(more) or not is_secret)
 
 
 def test_any_policy_of_a_comparison_may_call_field():

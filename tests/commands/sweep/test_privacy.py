@@ -112,6 +112,23 @@ def test_nothing_unread_is_sent(sent, typed):
     assert b"bound" in sent and b"hunter2" not in sent
 
 
+@pytest.mark.parametrize(
+    ("declared", "read"),
+    [
+        ("", '(field(pod, "spec.containers[*].env[*].value") as list[text]) ?? []'),
+        ('input x: list[{spec: {containers: list[{env: list[{value: text}]}]}}] { kind: "Pod" }', "x"),
+    ],
+)
+def test_what_can_hold_secrets_is_sent_only_if_asked(sent, declared, read):
+    Path("env.policy").write_text(f"{declared}\nfilter F {{ require: count({read}) > 0 }}")
+    arguments = ("sweep", *CLUSTER, "-p", "env.policy", "--seeds", 2)
+    refused = run(*arguments, "--dask", "stand-in")
+    assert (refused.status, "--with-secrets" in refused.err, sent) == (2, True, b"")
+    found = document(*arguments, "--dask", "stand-in", "--with-secrets")
+    assert "secret-field" in [each["rule"] for each in found["warnings"]] and b"hunter2" in sent
+    assert document(*arguments, "--jobs", 1)["runs"] == found["runs"]
+
+
 def test_an_annotation_that_a_varied_param_names_is_sent(sent):
     found = document("sweep", *CLUSTER, "-p", "own.policy", "--vary", "key=team/a,team/c", "--dask", "stand-in")
     assert [each["summary"]["placed"] for each in found["runs"]] == [1, 0]
