@@ -23,7 +23,7 @@ from .kinds.set_aside import SET_ASIDE
 from .model import Pod, Snapshot
 from .sources.reader import read_objects
 from .store import Found, Objects, Other, identity, kind_of
-from .workload_model import Workload, Written
+from .workload_model import Workload
 from .workloads.custom.expander import CustomExpander
 from .workloads.custom.groups import typos
 from .workloads.custom.skipped import is_workload, no_workload, skipped, warnings_of
@@ -161,9 +161,7 @@ def _expand(
     reserved |= {(namespace, name) for kind, namespace, name in wanted if kind is wire.Pod}
     expander = CustomExpander(snapshot, reserved, manifests, objects)
     workloads = [
-        Workload("Pod", one.namespace, one.name, [one])
-        if isinstance(one, Pod)
-        else dataclasses.replace(expander.workload(one), written=Written(one.dump.name, one.dump.data))
+        Workload("Pod", one.namespace, one.name, [one]) if isinstance(one, Pod) else expander.workload(one)
         for one in wanted.values()
     ]
     for kind, values in expander.made.items():

@@ -159,7 +159,6 @@ class Objects:
     other_kinds: dict[str, Found[Any]] = field(default_factory=dict)  # one of each kind that is not read
     warnings: list[Diagnostic] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
-    node_json: dict[str, msgspec.Raw | bytes] = field(default_factory=dict)  # by name, for what their kubelets report
     scheduler_pods: dict[tuple[str, str], msgspec.Raw | bytes] = field(default_factory=dict)  # those that may run one
     config_maps: dict[str, tuple[dict[str, str], bool]] = field(default_factory=dict)  # with whether it is private
 

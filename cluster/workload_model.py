@@ -94,7 +94,7 @@ class Dependency(NamedTuple):
     is_any: bool  # one of them will do
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # as for a controller, and a run may have one for each of its pods
 class Workload:
     """A manifest, or a pod named in the snapshot, and the pods that it asks to have placed."""
 

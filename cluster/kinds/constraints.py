@@ -34,19 +34,13 @@ _NODE_OPERATORS = (*_LABEL_OPERATORS, "Gt", "Lt")
 _FIELD_OPERATORS = ("In", "NotIn")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65536)  # a workload's ReplicaSets, Service and pods repeat one, far apart in a dump
 def requirement(key: str, operator: str, *values: str) -> Record:
     return Frozen(key=key, operator=operator, values=values)
 
 
 def equal_to(labels: Mapping[str, str]) -> Selector:
-    return _equal_to(*labels, *labels.values()) if labels else ()
-
-
-@lru_cache(maxsize=32768)  # a workload's ReplicaSets, Service and pods repeat one, far apart in a dump
-def _equal_to(*keys_and_values: str) -> Selector:
-    labels = zip(keys_and_values, keys_and_values[len(keys_and_values) // 2 :], strict=False)
-    return tuple([requirement(key, "In", value) for key, value in sorted(labels)])
+    return tuple([requirement(key, "In", labels[key]) for key in sorted(labels)]) if labels else ()
 
 
 def label_selector(selector: wire.LabelSelector | None, path: KeyPath) -> Selector | None:

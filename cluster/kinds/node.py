@@ -1,6 +1,7 @@
 """Nodes, and what they are together."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -58,6 +59,7 @@ class Address(Part, frozen=True):
 
 class NodeInfo(Part, frozen=True):
     kubelet_version: str = ""
+    container_runtime_version: Any = ""
 
 
 class NodeStatus(Part, frozen=True):

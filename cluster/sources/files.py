@@ -104,4 +104,6 @@ def _dump(name: str, data: bytes, in_folder: bool = False) -> Dump:
     data = archives.unpacked(data, name, LARGEST_DUMP)
     if json.detect_encoding(data) != "utf-8":
         data = decode(data, name).encode()
-    return Dump(name, without_logs(data, name), in_folder)
+    dump = Dump(name, data, in_folder)
+    # JSON is searched for logs only once it has failed to parse.
+    return dump if dump.is_json else Dump(name, without_logs(data, name), in_folder)

@@ -8,6 +8,7 @@ import msgspec
 
 from ...core.diagnostics import InputError, Span, fail
 from ..store import Dump
+from .cluster_info import without_logs
 from .files import Item, item_kind
 from .stamp import read_stamp
 
@@ -26,7 +27,7 @@ _values = msgspec.json.Decoder(msgspec.Raw)
 def json_items(dump: Dump) -> Iterator[Item]:
     """`decode_lines` takes any values that follow each other, so it reads JSON Lines and appended dumps alike."""
     try:
-        envelopes = _envelopes.decode_lines(dump.data)
+        envelopes = _envelopes_of(dump)
         lists = [_as_list(envelope) for envelope in envelopes]
         whole = _values.decode_lines(dump.data) if None in lists else []
     except msgspec.DecodeError as error:
@@ -40,6 +41,14 @@ def json_items(dump: Dump) -> Iterator[Item]:
         members, kind, api_version = found or ([whole[index]], "", "")
         for member in members:
             yield Item(member, member, kind, api_version)
+
+
+def _envelopes_of(dump: Dump) -> list[_Envelope | list[msgspec.Raw]]:
+    try:
+        return _envelopes.decode_lines(dump.data)
+    except msgspec.DecodeError:
+        dump.data = without_logs(dump.data, dump.name)
+        return _envelopes.decode_lines(dump.data)
 
 
 def _as_list(envelope: _Envelope | list[msgspec.Raw]) -> tuple[list[msgspec.Raw], str, str] | None:

@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
-import msgspec
-
 from ..coverage import BUNDLE, CLUSTER_INFO, MUST_GATHER, PLAIN
 from ..kinds.node import Node
 from ..kinds.relations import Namespace
-from ..store import Dump, Objects
+from ..store import Dump, Found, Objects
 from ..wire import Pod
 from . import support_bundle
 from .cluster_info import check_not_cut, is_cluster_info
@@ -19,18 +17,6 @@ _SYSTEM = "kube-system"
 _BUILT_IN = {"default", _SYSTEM, "kube-public", "kube-node-lease"}  # every cluster has these
 _GATHERED = re.compile(r"(^|/)(cluster-scoped-resources/core/nodes|namespaces/[^/]+/core/pods\.yaml$)")
 _POD_FILE = re.compile(r"/pods/([^/]+)\.json$")
-
-
-class _NodeInfo(msgspec.Struct, rename="camel"):
-    container_runtime_version: str = ""
-
-
-class _Status(msgspec.Struct, rename="camel"):
-    node_info: _NodeInfo = msgspec.field(default_factory=_NodeInfo)
-
-
-class _Node(msgspec.Struct):
-    status: _Status = msgspec.field(default_factory=_Status)
 
 
 def partial_source(objects: Objects, dumps: Sequence[Dump]) -> str | None:
@@ -45,7 +31,7 @@ def partial_source(objects: Objects, dumps: Sequence[Dump]) -> str | None:
     if marked and not any(len(namespaces) > 1 for namespaces in others):
         return next(iter(marked.values()))
     is_whole = objects.coverage.captured_at and not marked  # it was read with `-A`, or judged when it was saved
-    return PLAIN if lacks_system and not is_whole and any(map(_has_kubelet, objects.node_json.values())) else None
+    return PLAIN if lacks_system and not is_whole and any(map(_has_kubelet, objects.of(Node))) else None
 
 
 def _marked(objects: Objects, dumps: Sequence[Dump], lacks_system: bool) -> dict[Dump, str]:
@@ -76,9 +62,6 @@ def _lacks_system_pods(objects: Objects, namespaces: set[str]) -> bool:
     return not any(each.get("eks.amazonaws.com/compute-type") == "auto" for each in labels)
 
 
-def _has_kubelet(node: msgspec.Raw | bytes) -> bool:
+def _has_kubelet(node: Found[Node]) -> bool:
     """A kubelet reports its runtime as `containerd://2.1.4`. Nodes that are made up or simulated have none."""
-    try:
-        return "://" in msgspec.json.decode(node, type=_Node).status.node_info.container_runtime_version
-    except msgspec.ValidationError:
-        return False
+    return "://" in str(node.body.status.node_info.container_runtime_version)

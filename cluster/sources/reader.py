@@ -190,9 +190,7 @@ def _read_dump(dump: Dump, objects: Objects, proofreading: bool) -> None:
         found: Found[Any] = Found(body, dump, item.extent, item.json if keeps_json else b"")
         kind = declared.struct
         objects.found[kind, *declared.key(body)] = found
-        if kind is Node:
-            objects.node_json[body.metadata.name] = item.json
-        elif kind is Pod and SIGN in body.metadata.name:
+        if kind is Pod and SIGN in body.metadata.name:
             objects.scheduler_pods[declared.key(body)] = item.json
         if to_proofread and kind in WORKLOADS:
             to_proofread -= 1

@@ -19,7 +19,7 @@ from ..kinds.schedulers import volcano_jobs
 from ..kinds.volumes.claims import planned_claim
 from ..model import Key, Pod, Refusal, Snapshot
 from ..store import MOST_WARNINGS, FieldError, Found, KeyPath, identity
-from ..workload_model import Controller, Workload
+from ..workload_model import Controller, Workload, Written
 from . import daemon_set
 from .applying import Planner, controllers_of
 from .manifests import AS_WRITTEN, Manifests
@@ -55,6 +55,7 @@ class Expander:
             workload = self._expanded(found)
         except FieldError as fault:
             raise found.error(fault) from None
+        workload.written = Written(found.dump.name, found.dump.data)
         self.made[volcano.POD_GROUPS.name] |= give_groups(workload.pods, _inherited(found.body), self._snapshot)
         return workload
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from ...cluster.sources.cluster_info import without_logs
 from ...cluster.sources.files import open_dumps
 from ...cluster.store import Objects
 from ...core.diagnostics import InputError, fail
@@ -52,7 +53,7 @@ def _is_same(file: str, path: str | Path) -> bool:
 def _content(file: str) -> bytes:
     """As it is read, so unpacked."""
     with suppress(InputError):
-        return b"".join(dump.data for dump in open_dumps([file]))
+        return b"".join(without_logs(dump.data, file) for dump in open_dumps([file]))
     return b""
 
 
