@@ -1,10 +1,12 @@
 """Types and small utilities used by every other module."""
 
+import argparse
 import gzip
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 Obj = dict[str, Any]
@@ -54,3 +56,28 @@ def write_lines(path: Path, objects: Iterable[Obj]) -> None:
     with gzip.open(path, "wt") if path.suffix == ".gz" else path.open("w") as out:
         for obj in objects:
             out.write(json.dumps(obj, separators=(",", ":")) + "\n")
+
+
+def read_options(
+    description: str | None, binaries: str, product: str, count: int, first_seed: int = 0
+) -> argparse.Namespace:
+    """Those of a recorder: `binaries`, `crds`, `recording` and `seeds`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("binaries", type=lambda path: Path(path).resolve(), help=f"the folder of {binaries}")
+    parser.add_argument("crds", type=Path, help=f"the folder of {product}'s CRDs")
+    parser.add_argument("recording", type=Path)
+    parser.add_argument("--first-seed", type=int, default=first_seed)
+    parser.add_argument("--count", type=int, default=count)
+    options = parser.parse_args()
+    options.seeds = range(options.first_seed, options.first_seed + options.count)
+    return options
+
+
+def report(cases: Sequence[Obj], differences: Callable[[Obj, Path], Iterable[object]]) -> int:
+    """Lists where schedpolicy differs, and gives the exit status."""
+    with TemporaryDirectory() as folder:
+        found = {case["name"]: faults for case in cases if (faults := list(differences(case, Path(folder))))}
+    for name, faults in found.items():
+        print(name, *faults, sep="\n  ")
+    print(f"{len(cases) - len(found)} of {len(cases)} cases agree")
+    return int(bool(found))
