@@ -18,7 +18,6 @@ from .column import (
     ListPool,
     Members,
     Tables,
-    as_column,
     column_of,
     dtype_of,
     flaw_code,
@@ -29,12 +28,12 @@ from .column import (
 LONGEST_RANGE = 64  # a longer one goes case by case, which knows the limits
 
 
-def _flat(lists: Any, type: Type) -> Groups | None:
+def _flat(lists: Any, type: Type, may_be_empty: bool = False) -> Groups | None:
     """All the lists of a column's pool, if it has them at hand."""
     if not (isinstance(lists, Column) and lists.pool and isinstance(type, List)) or lists.pool.changes:
         return None
     groups = lists.pool.groups(type.item)
-    return groups if len(groups.owner) else None
+    return groups if may_be_empty or len(groups.owner) else None
 
 
 def item(term: Term, values: Sequence[Any]) -> Column | None:
@@ -61,19 +60,26 @@ def _of_one_list(term: Term, items: tuple[Any, ...], index: Column) -> Column | 
 
 
 def holds(term: Term, values: Sequence[Any]) -> Column | None:
-    """Of a number or a text."""
-    lists, type = values[0], term.args[1].type
-    if (whole := _flat(lists, term.args[0].type)) is None:
+    """Of a number or a text. For a single one, each list of the pool is searched once."""
+    lists, wanted = values
+    is_single = type(wanted) is not Column
+    if (whole := _flat(lists, term.args[0].type, may_be_empty=is_single)) is None:
         return None
-    wanted, texts = as_column(values[1], type, len(lists.data), {}), whole.items.pool
-    if texts and wanted.pool and wanted.pool.size <= len(wanted.data):
+    if not (texts := whole.items.pool):
+        if whole.items.data.dtype != dtype_of(term.args[1].type):
+            return None
+        sought = wanted if is_single else wanted.data
+    elif is_single:
+        sought = texts.codes.get(wanted, -1)
+    elif wanted.pool and wanted.pool.size <= len(wanted.data):
         sought = np.array([texts.codes.get(text, -1) for text in wanted.pool.all_values()])[wanted.data]
-    elif not texts and whole.items.data.dtype == dtype_of(type):
-        sought = wanted.data
     else:
         return None
-    groups, found = whole.take(lists.data), np.zeros(len(lists.data), bool)
-    found[groups.owner[groups.items.data == sought[groups.owner]]] = True
+    groups = whole if is_single else whole.take(lists.data)
+    found = np.zeros(groups.count, bool)
+    found[groups.owner[groups.items.data == (sought if is_single else sought[groups.owner])]] = True
+    if is_single:
+        return Column(found.take(lists.data), lists.flaw)
     return Column(found, worst(lists.flaw, wanted.flaw))
 
 

@@ -11,7 +11,7 @@ from ...core.selectors import SelectorIndex, meets
 from ...dsl.terms.op import Op
 from ...dsl.terms.operations import apply, operation
 from ...dsl.terms.term import Fault, Term
-from ...dsl.terms.types import BOOL, TEXT, List, Number, Text
+from ...dsl.terms.types import BOOL, TEXT, Number, Text
 from . import lists
 from .column import Array, Column, ListPool, Pool, Tables, Value, as_column, column_of, extended, worst
 from .values import Single
@@ -131,18 +131,10 @@ def _text_equality(term: Term, values: Sequence[Any]) -> Column | None:
 
 
 def _contains(term: Term, values: Sequence[Any]) -> Column | None:
-    holder, item = values
-    if not isinstance(term.args[1].type, Text):
-        return lists.holds(term, values) if isinstance(term.args[1].type, Number) else None
-    if isinstance(holder, tuple):
+    (holder, item), type = values, term.args[1].type
+    if isinstance(holder, tuple) and isinstance(type, Text):
         return Column(_among(item, holder), item.flaw)
-    if type(item) is Column:
-        return lists.holds(term, values)
-    if holder.pool.changes or not isinstance(term.args[0].type, List):
-        return None
-    groups, held = holder.pool.groups(TEXT), np.zeros(holder.pool.size, bool)
-    held[groups.owner[_among(groups.items, (item,))]] = True
-    return Column(held.take(holder.data), holder.flaw)
+    return lists.holds(term, values) if isinstance(type, Number | Text) else None
 
 
 def _selecting(selectors: Pool, labels: Mapping[str, str]) -> Array:

@@ -9,7 +9,7 @@ from ...cluster.kinds.placement import POD_LISTS
 from ...cluster.kinds.registry import FACTS
 from ...dsl.environment import ASSIGNED
 from ...dsl.terms.op import Op
-from ...dsl.terms.term import Term, const, unbound
+from ...dsl.terms.term import Term, const
 from ...dsl.terms.types import INT, NODE, POD, Entity, List, Number, Type, entities_in
 from ..columns.column import dtype_of
 
@@ -32,6 +32,7 @@ class Needs(Struct, frozen=True):
     changes: bool = False  # as pods are placed
     loops: bool = False
     walks: bool = False  # it loops over what changes, other than in a running total
+    assigned: bool = False  # it reads what decisions record for pods, which a placement changes
 
     @property
     def row_variable(self) -> str:
@@ -72,7 +73,7 @@ class Analysis:
         is_timed = "now" in term.free or (needs.facts & _TIMED and ("pod" in term.free or "Pod" in held))
         by_identity = {"Pod"} if needs.pod_fields & {"", "incoming"} else set()
         # Only a value of every pod, or of a node's pods, follows assignments row by row.
-        if reads_assignments(needs.facts) and ("Pod" in held or ASSIGNED in map(unbound, needs.pod_fields)):
+        if needs.assigned and ("Pod" in held or any(ASSIGNED in FACTS["Pod", n].reads for n in needs.pod_fields if n)):
             held |= {ASSIGNED}
         return needs.facts | held | by_identity | entities_in(term.type) | ({"now"} if is_timed else set())
 
@@ -103,7 +104,7 @@ class Analysis:
             whole = [frozenset({""} if term.value == name else ()) for name in ("pod", "job")]
             return Needs(frozenset({(term.value, term.type)}), whole[0], whole[1])
         variables, pod_fields, job_fields = _NO_NEEDS.variables, _NO_NEEDS.pod_fields, _NO_NEEDS.job_fields
-        facts, changes, loops, walks = _NO_NEEDS.facts, False, term.op in _LOOPS, False
+        facts, changes, loops, walks, assigned = _NO_NEEDS.facts, False, term.op in _LOOPS, False, False
         for part in map(self.needs, term.args):
             variables, pod_fields, job_fields = (
                 variables | part.variables,
@@ -112,25 +113,23 @@ class Analysis:
             )
             facts = facts | part.facts if facts and part.facts else facts or part.facts
             changes, loops, walks = changes or part.changes, loops or part.loops, walks or part.walks
+            assigned = assigned or part.assigned
         if term.op is _EACH:
             variables, walks = frozenset([pair for pair in variables if pair[0] in term.free]), walks or changes
         elif term.op is _FIELD:
             owner = term.args[0].type
             assert isinstance(owner, Entity)
             facts |= {f"{owner.name}.{term.value}"}
-            changes = changes or FACTS[owner.name, term.value].placed is not None
+            fact = FACTS[owner.name, term.value]
+            changes, assigned = changes or fact.placed is not None, assigned or ASSIGNED in fact.reads
             if term.args[0].op is _VAR and term.args[0].value == "pod":
                 pod_fields = frozenset({term.value})
         elif term.op is _ALLOCATE:
             changes = True
         elif term.op is _MEMBER and term.args[0].op is _VAR and term.args[0].value == "job":
             job_fields = frozenset({term.value})
-        return Needs(variables, pod_fields, job_fields, facts, changes, loops, walks and not self.share_of_a_pod(term))
-
-
-def reads_assignments(facts: frozenset[str]) -> bool:
-    """They are the one fact of a pod that a placement changes."""
-    return any(fact.startswith(f"Pod.{ASSIGNED}(") for fact in facts)
+        walks = walks and not self.share_of_a_pod(term)
+        return Needs(variables, pod_fields, job_fields, facts, changes, loops, walks, assigned)
 
 
 def _is_costly_list(each: Term, needs: Needs) -> bool:

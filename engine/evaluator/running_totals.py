@@ -18,7 +18,7 @@ from ..columns.arithmetic import EXACT_IN_FLOAT
 from ..columns.column import NO_ROWS, Array, Column, Value, as_column
 from ..world.placements import NOWHERE
 from ..world.world import Variables, World
-from .analysis import reads_assignments
+from .analysis import Needs
 from .candidates import Candidates
 from .context import Context
 
@@ -32,13 +32,13 @@ Shares = tuple[Array, Array | None]  # and for each pod whose share depends on i
 
 class PodSum:
     def __init__(
-        self, op: Op, world: World, facts: frozenset[str], work: Callable[[Column], Shares | None], first: Array | None
+        self, op: Op, world: World, needs: Needs, work: Callable[[Column], Shares | None], first: Array | None
     ) -> None:
-        """`work` gives the shares of some pods, which follow from `facts`. Now, none but `first` may have one."""
-        self._first = first
-        self.op, self.world, self.placements, self.facts, self.work = op, world, world.placements, facts, work
+        """`work` gives the shares of some pods, which follow from `needs`. Now, none but `first` may have one."""
+        self._first, self.facts = first, needs.facts
+        self.op, self.world, self.placements, self.work = op, world, world.placements, work
         self.totals = np.zeros(len(world.nodes), np.int64)  # live
-        self.is_open = world.is_open or reads_assignments(facts)  # so the shares may change
+        self.is_open = world.is_open or needs.assigned  # so the shares may change
         self.bound, self.may_be_negative = 0, self.is_open
         self.members, self.weights = NO_ROWS, np.zeros(0)
         self.shares: Array | None = None  # only where the members are many
@@ -185,5 +185,5 @@ def pod_sum(
         return None
     kind = PodSum if FACTS["Node", term.args[0].args[0].value].placed == PodList("placed") else _TrialSum
     first = candidates.rows(variables) if kind is PodSum else None
-    summed = kind(term.op, world, context.analysis.needs(term).facts, shares_of, first)
+    summed = kind(term.op, world, context.analysis.needs(term), shares_of, first)
     return summed if kind is _TrialSum or summed.catch_up() else None
