@@ -97,6 +97,10 @@ class _Renamer:
                 if names_resource:
                     raise _LeftOut("it names a resource that no node has", "remove that entry")
                 return self._text(value)
+            case Text(choices) if choices and value in self._names and value not in self._readable:
+                raise _LeftOut(
+                    "one of its choices is replaced in the cluster's objects", "declare that field as `text`"
+                )
         return value
 
     def _text(self, text: str) -> str:

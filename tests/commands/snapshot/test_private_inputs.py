@@ -137,7 +137,13 @@ def test_an_answer_is_the_same_or_names_the_renamed_text(condition, is_same):
         assert (placed, named) == (1, []) if is_same else "the real text of the input" in named[0]
 
 
-def test_every_command_names_it_and_so_does_a_copy():
+def test_a_choice_that_the_cluster_has_renamed_is_not_kept():
+    given = policy('input rows: list[{node: "host-a" | "host-b"}]?\nscore S { value: count(rows ?? []) }')
+    assert document("snapshot", "s.json", "-c", "c.json", *given, *BOUND[:2], "--anonymize")["inputs"] == []
+    assert "left out the input `rows`" in run("simulate", "-c", "s.json", *given).err
+
+
+def test_eval_and_measures_name_it_and_so_does_a_copy():
     anonymized()
     given = policy(f'{DECLARED}let n = count(r for r in all_rows if ends_with(r.model, "0"))\nmeasure m {{ value: n }}')
     assert document("snapshot", "t.json", "-c", "s.json")["inputs"] == ["caps", "rows"]
