@@ -76,7 +76,7 @@ class Coverage:
     assumed_version: KubeVersion = DEFAULT_VERSION  # where it shows none
     installed: tuple[Installation, ...] = ()
     inputs: dict[str, str] | None = None  # of a saved snapshot: the data of each, in JSON
-    secret_inputs: frozenset[str] = frozenset()  # those of them that can hold secrets
+    sensitive_inputs: frozenset[str] = frozenset()  # those of them that can hold secrets
     renamed_inputs: frozenset[str] | None = None  # if it is anonymized: those that were renamed along with it
     saved_fields: Saved | None = None  # of one file, if it is a saved snapshot or is not kept for `field`
 
@@ -96,7 +96,7 @@ class Coverage:
         self.partial = other.partial or self.partial
         self.unsaved |= other.unsaved
         self.inputs = (self.inputs or {}) | other.inputs if other.inputs is not None else self.inputs
-        self.secret_inputs |= other.secret_inputs
+        self.sensitive_inputs |= other.sensitive_inputs
         if self.renamed_inputs is not None or other.renamed_inputs is not None:
             earlier = (self.renamed_inputs or frozenset()).difference(other.inputs or ())
             self.renamed_inputs = earlier.union(other.renamed_inputs or ())

@@ -38,7 +38,7 @@ class Stamp(_Versioned):
     fields: list[str] = []  # the paths that were saved for `field`
     renamed_fields: list[str] = []
     inputs: dict[str, msgspec.Raw] = {}
-    secret_inputs: list[str] = []
+    sensitive_inputs: list[str] = []
     renamed_inputs: list[str] | None = None
 
 
@@ -63,7 +63,10 @@ def stamp_of(coverage: Coverage) -> Stamp:
     saved, renamed = (sorted(map(path_text, paths)) for paths in coverage.saved_fields or Saved())
     since = coverage.kubelet_version, coverage.installed, saved, renamed
     inputs = {name: msgspec.Raw(json) for name, json in (coverage.inputs or {}).items()}
-    marks = sorted(coverage.secret_inputs), None if coverage.renamed_inputs is None else sorted(coverage.renamed_inputs)
+    marks = (
+        sorted(coverage.sensitive_inputs),
+        None if coverage.renamed_inputs is None else sorted(coverage.renamed_inputs),
+    )
     return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since, inputs, *marks)
 
 
@@ -86,7 +89,7 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
     held = listed, unread, seconds(stamp.captured_at), stamp.server_version, stamp.partial, unsaved, kubelet
     inputs = {name: bytes(json).decode(errors="replace") for name, json in stamp.inputs.items()}
     coverage = Coverage(*held, installed=stamp.schedulers, saved_fields=saved, inputs=inputs)
-    coverage.secret_inputs = frozenset(stamp.secret_inputs)
+    coverage.sensitive_inputs = frozenset(stamp.sensitive_inputs)
     coverage.renamed_inputs = None if stamp.renamed_inputs is None else frozenset(stamp.renamed_inputs)
     return coverage
 

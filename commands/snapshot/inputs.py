@@ -34,7 +34,7 @@ class SavedInputs:
             for each in self._wanted
             for unbound in snapshot.inputs.unbound([each])
         ]
-        self._secret = snapshot.coverage.secret_inputs | secret
+        self._secret = snapshot.coverage.sensitive_inputs | secret
         if not with_secrets:
             self._values |= dict.fromkeys(self._secret)
             earlier = sorted(self._secret - secret)
@@ -52,7 +52,7 @@ class SavedInputs:
     def add_to(self, coverage: Coverage) -> None:
         """One that was left out is null."""
         coverage.inputs = {name: json.dumps(self._values[name], separators=(",", ":")) for name in sorted(self._values)}
-        coverage.secret_inputs = self._secret.intersection(self.names)
+        coverage.sensitive_inputs = self._secret.intersection(self.names)
         coverage.renamed_inputs = self._renamed and self._renamed.intersection(self.names)
 
     def anonymize(self, names: Mapping[str, str], written: Sequence[Json]) -> None:

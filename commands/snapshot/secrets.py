@@ -34,7 +34,7 @@ _MAY_BE_SECRET: tuple[Path, ...] = (
 def secret_reads(snapshot: Snapshot, fields: Iterable[FieldRead], inputs: Iterable[Input]) -> list[FieldRead | Input]:
     return [
         *(read for read in fields if any(map(_is_secret_place, leaves_of([read])))),
-        *(each for each in inputs if _is_secret_input(each, snapshot.inputs, snapshot.coverage.secret_inputs)),
+        *(each for each in inputs if _is_secret_input(each, snapshot.inputs, snapshot.coverage.sensitive_inputs)),
     ]
 
 
