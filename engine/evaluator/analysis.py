@@ -11,6 +11,7 @@ from ...dsl.environment import ASSIGNED
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, const
 from ...dsl.terms.types import INT, NODE, POD, Entity, List, Number, Type, entities_in
+from ..columns.aggregates import item_type
 from ..columns.column import dtype_of
 
 VARIES_BY_TURN = frozenset(
@@ -20,6 +21,7 @@ VARIES_BY_TURN = frozenset(
 )
 _VAR, _EACH, _FIELD, _MEMBER = Op.VAR, Op.EACH, Op.FIELD, Op.MEMBER
 _ALLOCATE = Op.ALLOCATE
+_WIDE = {Op.DOMAIN, Op.ALLOCATE, Op.READ_AS}  # the last is too slow to do without remembering
 _LOOPS = {Op.EACH, Op.MATCHES, Op.READ_AS}
 _TIMED = frozenset(f"{entity}.{name}" for (entity, name), fact in FACTS.items() if "now" in fact.reads)
 
@@ -33,6 +35,7 @@ class Needs(Struct, frozen=True):
     loops: bool = False
     walks: bool = False  # it loops over what changes, other than in a running total
     assigned: bool = False  # it reads what decisions record for pods, which a placement changes
+    is_wide: bool = False  # it reads nodes, or many pods, so that columns serve it best
 
     @property
     def row_variable(self) -> str:
@@ -102,10 +105,12 @@ class Analysis:
     def _needs(self, term: Term) -> Needs:
         if term.op is _VAR:
             whole = [frozenset({""} if term.value == name else ()) for name in ("pod", "job")]
-            return Needs(frozenset({(term.value, term.type)}), whole[0], whole[1])
+            return Needs(frozenset({(term.value, term.type)}), whole[0], whole[1], is_wide=term.type == NODE)
         variables, pod_fields, job_fields = _NO_NEEDS.variables, _NO_NEEDS.pod_fields, _NO_NEEDS.job_fields
         facts, changes, loops, walks, assigned = _NO_NEEDS.facts, False, term.op in _LOOPS, False, False
+        is_wide = term.op in _WIDE or (term.op is _EACH and isinstance(item_type(term.args[0]), Entity))
         for part in map(self.needs, term.args):
+            is_wide = is_wide or part.is_wide
             variables, pod_fields, job_fields = (
                 variables | part.variables,
                 pod_fields | part.pod_fields,
@@ -128,8 +133,8 @@ class Analysis:
             changes = True
         elif term.op is _MEMBER and term.args[0].op is _VAR and term.args[0].value == "job":
             job_fields = frozenset({term.value})
-        walks = walks and not self.share_of_a_pod(term)
-        return Needs(variables, pod_fields, job_fields, facts, changes, loops, walks, assigned)
+        walks, is_wide = walks and not self.share_of_a_pod(term), changes or (is_wide and term.free != {"cluster"})
+        return Needs(variables, pod_fields, job_fields, facts, changes, loops, walks, assigned, is_wide)
 
 
 def _is_costly_list(each: Term, needs: Needs) -> bool:

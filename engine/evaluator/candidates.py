@@ -7,11 +7,14 @@ import numpy as np
 
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Fault, Term
+from ...dsl.terms.types import POD
 from ..columns.column import NO_ROWS, Array
 from ..world.world import Variables
 from .context import Context
 from .keyed_rows import conjuncts, is_never_faulty
 from .pod_index import PodIndex
+
+MOST_SORTED, MOST_SORTS = 256, 12
 
 Narrow = Callable[[Variables], list[Array] | None]  # None if it may be any pod
 
@@ -24,7 +27,11 @@ class Candidates:
     def __init__(self, context: Context, index: PodIndex, term: Term, pod: str, node: str) -> None:
         """`pod` and `node` name the variables that have no one value."""
         self._evaluate, self._index, self._pod, self._open = context.evaluate, index, pod, {pod, node}
-        self._narrow = self._compile(context.simplifier.simplify(term))
+        self._term, self._world = context.simplifier.simplify(term), context.world
+        self._narrow = self._compile(self._term)
+        parts = [part for part in self._term.walk() if any(self._is_pod(arg) for arg in part.args)]
+        is_plain = not context.analysis.needs(self._term).is_wide and all(map(self._is_fact, parts))
+        self._facts = {part.value for part in parts} if is_plain else set()
 
     def rows(self, variables: Variables) -> Array | None:
         """In order."""
@@ -34,6 +41,20 @@ class Candidates:
             return found[0] if found else NO_ROWS
         rows: Array = np.sort(np.concatenate(found))
         return rows.compress(np.append(True, rows[1:] != rows[:-1]))
+
+    def values(self, variables: Variables, rows: Array) -> Array | None:
+        """The term's whole numbers for these pods, if they are of so few sorts that one of each is asked instead."""
+        if len(rows) > MOST_SORTED or not self._facts:
+            return None
+        columns = [self._world.fact(POD, name).of_rows(rows) for name in self._facts]
+        arrays = [each.tolist() for column in columns for each in (column.data, column.flaw) if each is not None]
+        sorts = list(zip(*arrays, strict=True))
+        if len(examples := dict(zip(sorts, rows.tolist(), strict=True))) > MOST_SORTS:
+            return None
+        pods = self._world.pods
+        found = {sort: self._value(self._term, {**variables, self._pod: pods[row]}) for sort, row in examples.items()}
+        is_sound = all(type(value) is int for value in found.values())
+        return np.array([found[sort] for sort in sorts], np.int64) if is_sound else None
 
     def _compile(self, term: Term) -> Narrow:
         if self._is_known(term):
@@ -104,7 +125,10 @@ class Candidates:
         return self._open.isdisjoint(term.free)
 
     def _is_fact(self, term: Term) -> bool:
-        return term.op == Op.FIELD and (term.args[0].op, term.args[0].value) == (Op.VAR, self._pod)
+        return term.op == Op.FIELD and self._is_pod(term.args[0])
+
+    def _is_pod(self, term: Term) -> bool:
+        return (term.op, term.value) == (Op.VAR, self._pod)
 
     def _value(self, term: Term, variables: Variables) -> Any:
         return term.value if term.op is Op.CONST else self._evaluate(term, variables, 1)

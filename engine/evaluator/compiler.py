@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .allocations import compile_allocate
 from .context import Context
 from .frames import Code, Frame, Scope, once_per_frame
 from .loops import compile_aggregate, written_pairs
+from .single_values import written_when_hot
 
 Remembered = Callable[[Term, "Compiler", Scope], Code | None]
 
@@ -29,6 +31,7 @@ class Compiler:
         self.context, self.root, self.remembered = context, root, remembered
         self.world = context.world
         self.regrouped: set[Term] = set()
+        self._written_with = frozenset[str]()
         self._uses: Counter[Term] = Counter(arg for term in root.walk() for arg in term.args)
 
     def simplify(self, term: Term, bound: Mapping[str, Term]) -> Term:
@@ -43,9 +46,19 @@ class Compiler:
             elif scope.parent and scope.variable not in term.free:
                 scope.code[term] = _hoisted(self.code(term, scope.parent))
             else:
-                code = self.remembered(term, self, scope) or self._build(term, scope)
+                code = self.remembered(term, self, scope) or self._own(term, scope)
                 scope.code[term] = once_per_frame(code) if self._uses[term] > 1 and term.args else code
         return scope.code[term]
+
+    def _own(self, term: Term, scope: Scope) -> Code:
+        """A function is written for the largest part that reads each set of variables."""
+        is_small = term.depth < 3 or term.free <= {"cluster"} or term.free == self._written_with
+        if is_small or not self.context.remembers or self.context.analysis.needs(term).is_wide:
+            return self._build(term, scope)
+        outer, self._written_with = self._written_with, term.free
+        closures = self._build(term, scope)
+        self._written_with = outer
+        return written_when_hot(term, closures, partial(self.code, scope=scope), self.world)
 
     def _build(self, term: Term, scope: Scope) -> Code:
         if term.op == Op.VAR:

@@ -18,3 +18,4 @@ class Context(Struct, frozen=True):
     analysis: Analysis
     tracker: Tracker
     evaluate: Callable[[Term, Variables, int], Value]
+    remembers: bool  # false where the caches are switched off

@@ -46,8 +46,8 @@ class Program:
         world.journal.listeners.add(self)
 
     def start_over(self) -> None:
-        context = Context(self.world, self.simplifier, self._analysis, self._tracker, self.evaluate)
-        self._units = Units(context, self._remembers)
+        context = Context(self.world, self.simplifier, self._analysis, self._tracker, self.evaluate, self._remembers)
+        self._units = Units(context)
         for cache in self._caches:
             cache.clear()
 

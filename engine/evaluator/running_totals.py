@@ -170,6 +170,8 @@ def pod_sum(
         return as_column(value, INT, len(pods.data), world.tables)
 
     def shares_of(pods: Column) -> Shares | None:
+        if (few := candidates.values(variables, pods.data)) is not None:
+            return few, None
         # A fault spreads wherever it is read, so a share that comes out sound does not depend on the node.
         found = evaluated(pods, Fault("the node is not known", term.span))
         if found.flaw is None:

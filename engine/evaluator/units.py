@@ -40,7 +40,7 @@ class Unit:
         self._run, self.memo, self._spent = code, None, dict[Any, int]()
         self._walks = needs.walks and not inputs  # then even one node's value is quicker to look up
         is_costly = entity or needs.loops or (term.args and term.free == {"cluster"})
-        if units.remembers and is_costly and context.analysis.can_remember(term):
+        if context.remembers and is_costly and context.analysis.can_remember(term):
             shortcuts, subjects = Shortcuts(), context.analysis.outdated_by(term)
             if needs.changes and entity == "Node" and dtype_of(term.type):
                 if share := context.analysis.share_of_a_pod(term):
@@ -107,8 +107,8 @@ class Unit:
 class Units(dict[Term, Unit]):
     """Each is compiled when it is first asked for."""
 
-    def __init__(self, context: Context, remembers: bool) -> None:
-        self.context, self.remembers, self.expiry = context, remembers, Expiry()
+    def __init__(self, context: Context) -> None:
+        self.context, self.expiry = context, Expiry()
         self.index = PodIndex(context.world, self.expiry)
 
     def __missing__(self, term: Term) -> Unit:
