@@ -8,7 +8,7 @@ from ...dsl.terms.operations import apply, operation
 from ...dsl.terms.term import Term
 from ...dsl.terms.types import BOOL, NOTHING, List, Text, Type
 from .arithmetic import EXACT_IN_FLOAT
-from .column import MISSING, Array, Column, Groups, ListPool, Tables, Value, as_column, column_of, unless_clean, worst
+from .column import MISSING, Array, Column, Groups, ListPool, Tables, Value, as_column, column_of, distinct, unless_clean, worst
 from .values import Single
 
 # What each gives for no items. `EACH` keeps the items as lists.
@@ -20,6 +20,8 @@ EMPTY_RESULTS: dict[Op, Single] = {
     **dict.fromkeys((Op.LEAST, Op.MOST, Op.FIRST, Op.LAST)),
     **dict.fromkeys((Op.EACH, Op.FLATTEN, Op.DISTINCT), ()),
 }
+FEW_VALUES = 8
+_COUNT, _ANY, _ALL, _DISTINCT = Op.COUNT, Op.ANY, Op.ALL, Op.DISTINCT
 _WITH_NEUTRAL = {Op.SUM, Op.ANY, Op.ALL}
 _PICKS = {Op.LEAST, Op.MOST, Op.FIRST, Op.LAST}
 _BY_VALUE, _LOW = {Op.LEAST, Op.MOST}, {Op.LEAST, Op.FIRST}
@@ -53,6 +55,23 @@ def aggregate(op: Op, term: Term, owner: Array, count: int, guard: Value, item: 
     if flaw is not None:
         result.flaw = flaw if result.flaw is None else np.where(flaw, flaw, result.flaw)
     return result
+
+
+def of_one_list(op: Op, size: int, guard: Value, item: Value) -> Single:
+    """A quicker `aggregate` for the commonest cases, where nothing is missing. None if this is not one of them."""
+    if guard is not True and (type(guard) is not Column or guard.flaw is not None):
+        return None
+    if type(item) is not Column or item.flaw is not None:
+        return None
+    if op is _COUNT:
+        return size if guard is True else int(np.count_nonzero(guard.data))
+    kept = item.data if guard is True else item.data[guard.data]
+    if op is _ANY or op is _ALL:
+        return bool(np.count_nonzero(kept) > 0 if op is _ANY else np.count_nonzero(kept) == len(kept))
+    if op is _DISTINCT and item.pool and item.pool.size <= FEW_VALUES:
+        firsts = sorted((int((kept == code).argmax()), code) for code in distinct(kept).tolist())
+        return tuple(dict.fromkeys(item.pool.value(code) for _, code in firsts))
+    return None
 
 
 def _spread(flaw: Array | None, owner: Array, count: int) -> Array | None:

@@ -74,7 +74,7 @@ def holds(term: Term, values: Sequence[Any]) -> Column | None:
     elif wanted.pool and wanted.pool.size <= len(wanted.data):
         sought = np.array([texts.codes.get(text, -1) for text in wanted.pool.all_values()])[wanted.data]
     else:
-        return None
+        sought = np.array([texts.codes.get(wanted.pool.value(code), -1) for code in wanted.data.tolist()], np.intp)
     groups = whole if is_single else whole.take(lists.data)
     found = np.zeros(groups.count, bool)
     found[groups.owner[groups.items.data == (sought if is_single else sought[groups.owner])]] = True

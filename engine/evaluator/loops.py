@@ -11,7 +11,7 @@ from ...dsl.terms.op import Op
 from ...dsl.terms.operations import apply
 from ...dsl.terms.term import Fault, Term, const
 from ...dsl.terms.types import BOOL, INT, NODE, RESOURCES, TEXT, Entity, List
-from ..columns.aggregates import EMPTY_RESULTS, aggregate, item_type
+from ..columns.aggregates import EMPTY_RESULTS, aggregate, item_type, of_one_list
 from ..columns.branches import choose
 from ..columns.column import Array, Column, Groups, ListPool, Members, Value, column_of, take, value_at
 from ..columns.limits import STEPS_OF_A_PASS, Oversized, check_items, check_steps
@@ -240,4 +240,6 @@ class _Loop:
         check_steps(inner.size * inner.repeats, self.each.span)
         guard = self.sliced_guard(inner)
         item = None if guard is False else self.sliced_item(inner)
+        if groups.count == 1 and (single := of_one_list(self.op, inner.size, guard, item)) is not None:
+            return single
         return aggregate(self.op, self.term, groups.owner, groups.count, guard, item, self.tables)
