@@ -7,8 +7,21 @@ from ...dsl.terms.op import Op
 from ...dsl.terms.operations import apply, operation
 from ...dsl.terms.term import Term
 from ...dsl.terms.types import BOOL, NOTHING, List, Text, Type
-from .arithmetic import EXACT_IN_FLOAT
-from .column import MISSING, Array, Column, Groups, ListPool, Tables, Value, as_column, column_of, distinct, unless_clean, worst
+from .column import (
+    MISSING,
+    Array,
+    Column,
+    Groups,
+    ListPool,
+    Tables,
+    Value,
+    as_column,
+    column_of,
+    distinct,
+    holds,
+    unless_clean,
+    worst,
+)
 from .values import Single
 
 # What each gives for no items. `EACH` keeps the items as lists.
@@ -41,7 +54,7 @@ def aggregate(op: Op, term: Term, owner: Array, count: int, guard: Value, item: 
     if guard is not True:
         guards = as_column(guard, BOOL, len(owner), tables)
         flaw = _spread(guards.flaw, owner, count)
-        kept = np.flatnonzero(guards.data if guards.flaw is None else guards.data & (guards.flaw == 0))
+        kept = holds(guards, len(owner)).nonzero()[0]
         if len(kept) < len(owner):
             owner, items = owner[kept], items.take(kept)
     flaw = worst(flaw, _spread(items.flaw, owner, count))
@@ -65,9 +78,12 @@ def of_one_list(op: Op, size: int, guard: Value, item: Value) -> Single:
         return None
     if op is _COUNT:
         return size if guard is True else int(np.count_nonzero(guard.data))
-    kept = item.data if guard is True else item.data[guard.data]
+    kept = item.data if guard is True else item.data.compress(guard.data)
     if op is _ANY or op is _ALL:
         return bool(np.count_nonzero(kept) > 0 if op is _ANY else np.count_nonzero(kept) == len(kept))
+    if op in _BY_VALUE and len(kept) and not item.pool:
+        extreme: Single = kept.item(kept.argmin() if op in _LOW else kept.argmax())
+        return extreme
     if op is _DISTINCT and item.pool and item.pool.size <= FEW_VALUES:
         firsts = sorted((int((kept == code).argmax()), code) for code in distinct(kept).tolist())
         return tuple(dict.fromkeys(item.pool.value(code) for _, code in firsts))
@@ -95,7 +111,7 @@ def _reduce(op: Op, term: Term, groups: Groups, tables: Tables) -> Column | None
             return Column(groups.lengths, bound=len(owner))
         case Op.ANY | Op.ALL:
             result = np.full(count, op == Op.ALL)
-            result[owner[items.data if op == Op.ANY else ~items.data]] = op == Op.ANY
+            result[owner.compress(items.data if op == Op.ANY else ~items.data)] = op == Op.ANY
             return Column(result)
         case Op.FLATTEN:
             assert items.pool
@@ -120,8 +136,6 @@ def _sum(groups: Groups) -> Column | None:
     items = groups.items
     if items.bound * len(items.data) > INT64_MAX and items.tighten() * int(groups.lengths.max()) > INT64_MAX:
         return None
-    if items.data.dtype == np.int64 and (bound := items.bound * len(items.data)) < EXACT_IN_FLOAT:
-        return Column(np.bincount(groups.owner, items.data, groups.count).astype(np.int64), bound=bound)
     totals = np.zeros(groups.count, items.data.dtype)
     try:
         np.add.at(totals, groups.owner, items.data)  # in order, so floats add left to right

@@ -46,6 +46,8 @@ def _either(ufunc: np.ufunc) -> Binary:
 
 
 def _div(x: Any, y: Any, p: int, q: int) -> tuple[Array, int] | None:
+    if type(y) is int and y > 0 and len(x) and x[x.argmin()] >= 0:
+        return x // y, p
     if p < EXACT_IN_FLOAT and q < EXACT_IN_FLOAT:
         return np.true_divide(x, y).astype(np.int64), p
     return ((x - np.fmod(x, y)) // y, p) if p <= INT64_MAX else None

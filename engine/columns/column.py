@@ -103,7 +103,7 @@ def distinct(numbers: Array) -> Array:
 
 
 def magnitude(data: Array) -> int:
-    return max(int(data.max()), -int(data.min())) if len(data) else 0
+    return max(int(data[data.argmax()]), -int(data[data.argmin()])) if len(data) else 0
 
 
 def value_at(value: Value, row: Row) -> Single:

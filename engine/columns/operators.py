@@ -10,7 +10,7 @@ from ...dsl.terms.operations import ZERO_DIVISOR, apply, fault
 from ...dsl.terms.term import Fault, Term
 from ...dsl.terms.types import BOOL
 from .arithmetic import UNARY_KERNELS, Binary, binary_kernel, run_binary
-from .column import Column, Tables, Value, flaw_code, unless_clean
+from .column import Column, Tables, Value, dtype_of, flaw_code, unless_clean
 from .lists import counting
 from .lookups import SHORTCUTS, by_distinct_case, function_of
 from .values import Single
@@ -25,9 +25,12 @@ def binary(term: Term, tables: Tables) -> Callable[[Value, Value], Value]:
         logic = _LOGIC[term.op]
         kernel = lambda x, y, p, q: (logic(x, y), 0)  # noqa: E731
     assert kernel
+    spares_zero = term.op in (Op.ADD, Op.SUB) and dtype_of(term.type) is np.int64
 
     def run(a: Value, b: Value) -> Value:
         left, right = a.__class__, b.__class__
+        if spares_zero and right is int and not b:
+            return a
         is_sound = a is not None and b is not None and left is not Fault and right is not Fault
         if left is Column or right is Column:
             return (is_sound and run_binary(kernel, a, b)) or _carefully(term, kernel, function, a, b, tables)

@@ -4,9 +4,8 @@ Pods that agree on the fields that a term reads share its value. What a value de
 nothing that changes; only each node's own pods; or other nodes' pods too.
 """
 
-from collections import deque
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from msgspec import Struct, field
@@ -19,14 +18,15 @@ from ..columns.column import Array, Column, ListPool, Value, as_column, collapse
 from ..columns.lists import with_lists
 from ..world.world import Variables
 from .analysis import is_list_of_numbers
+from .budget import Budget
 from .context import Context
 from .frames import Code, Frame
 from .reads import Reads
 from .running_totals import PodSum
 from .tape import Tape
 
-BYTES_PER_MEMO = 32 * 2**20
-MOST_FIXED, MOST_CHANGING = 4096, 600  # entries of one memo; a long-unused changing one saves nothing
+# Where no two pods are alike, few values are kept: just enough to notice when that changes.
+MOST_MISSES, KEPT_ONE_IN = 256, 16
 
 
 class Entry(Struct, eq=False):
@@ -39,6 +39,7 @@ class Entry(Struct, eq=False):
     sources: list["Entry | None"] = field(default_factory=list)  # empty if it cannot change
     across_nodes: bool = False
     seen: list[Value] | None = None  # the sources' values, if they alone can change it
+    was_used: bool = False
 
     @property
     def type(self) -> Type:
@@ -74,6 +75,7 @@ class Memo:
         row_variable: str,
         entity: str,
         context: Context,
+        budget: Budget,
     ) -> None:
         """`row_variable` ranges over every `entity`. Without one, the value is the same for every row."""
         self.term, self.code, self.shortcuts, self.row_variable = term, code, shortcuts, row_variable
@@ -87,11 +89,13 @@ class Memo:
         self.size, self.dtype = len(self.rows.data) if self.rows else 1, dtype_of(term.type)
         self.journal, self.is_of_pods = world.journal, entity == "Pod"
         self.repeats = 1  # as in `Frame`
+        self.misses = 0  # in a row
         self.entries: dict[Any, Entry] = {}
-        room = max(4, BYTES_PER_MEMO // ((1 if self.dtype is np.bool_ else 8) * self.size + 1))
-        self._ages = [deque[Any](maxlen=min(most, room)) for most in (MOST_FIXED, MOST_CHANGING)]
+        self._budget, self._bytes = budget, (1 if self.dtype is np.bool_ else 8) * self.size
 
     def add(self, key: Any, variables: Variables) -> Entry:
+        variables = {name: variables[name] for name in self.term.free}  # the others may hold much
+        variables[self.row_variable] = self.rows
         summed = self.shortcuts.pod_sum(variables)
         entry = Entry(self, variables, self.shortcuts.tape(variables), summed)
         if summed and not summed.can_change:
@@ -102,17 +106,16 @@ class Memo:
             self._compute(entry)
         if self.is_of_pods:
             entry.version = self.journal.version
-        keys = self._ages[bool(entry.sources)]
-        if len(keys) == keys.maxlen:
-            del self.entries[keys[0]]
-        keys.append(key)
-        self.entries[key] = entry
+        self.misses += 1
+        if self.misses <= MOST_MISSES or not self.misses % KEPT_ONE_IN:
+            size = self._bytes if entry.sources or type(entry.value) is Column else 0
+            self._budget.add(self.entries, key, size + (summed.own_bytes if summed else 0))
+            self.entries[key] = entry
         return entry
 
     def clear(self) -> None:
         self.entries.clear()
-        for keys in self._ages:
-            keys.clear()
+        self.misses = 0
 
     def take_in_pods(self, entry: Entry) -> None:
         """Brings a value of every pod up to date, in the rows whose facts have changed."""
@@ -178,10 +181,11 @@ class Memo:
         return True
 
     def _run(self, entry: Entry, rows: Column | None, size: int) -> tuple[Value, list[Entry | None], bool]:
-        outer, self.tracker.reads = self.tracker.reads, (reads := Reads())
+        sources: list[Any] = []
+        outer, self.tracker.reads = self.tracker.reads, (reads := Reads(sources))
         try:
-            value = self.code(Frame(size, {**entry.variables, self.row_variable: rows}, None, None, self.repeats))
-            return value, cast("list[Entry | None]", reads.changing), reads.across_nodes
+            variables = entry.variables if rows is self.rows else {**entry.variables, self.row_variable: rows}
+            return self.code(Frame(size, variables, None, None, self.repeats)), sources, reads.across_nodes
         finally:
             self.tracker.reads = outer
 

@@ -5,6 +5,7 @@ addition, and until the world is opened, a term to which no pod adds anything is
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,11 @@ _IF_POSITIVE = {Op.ANY: True, Op.ALL: False}
 Shares = tuple[Array, Array | None]  # and for each pod whose share depends on its node, the node that it is for
 
 
+@lru_cache(4)
+def _zeros(size: int) -> Array:
+    return np.zeros(size, np.int64)
+
+
 class PodSum:
     def __init__(
         self, op: Op, world: World, needs: Needs, work: Callable[[Column], Shares | None], first: Array | None
@@ -37,10 +43,10 @@ class PodSum:
         """`work` gives the shares of some pods, which follow from `needs`. Now, none but `first` may have one."""
         self._first, self.facts = first, needs.facts
         self.op, self.world, self.placements, self.work = op, world, world.placements, work
-        self.totals = np.zeros(len(world.nodes), np.int64)  # live
+        self.totals = _zeros(len(world.nodes))  # shared with the last value, and so replaced rather than changed
         self.is_open = world.is_open or needs.assigned  # so the shares may change
         self.bound, self.may_be_negative = 0, self.is_open
-        self.members, self.weights = NO_ROWS, np.zeros(0)
+        self.members, self.weights = NO_ROWS, np.zeros(0, np.int64)
         self.shares: Array | None = None  # only where the members are many
         self.homes: Array | None = None
         self._seen: Array | None = None
@@ -50,6 +56,12 @@ class PodSum:
     @property
     def can_change(self) -> bool:
         return self.is_open or len(self.members) > 0
+
+    @property
+    def own_bytes(self) -> int:
+        """Beyond those of its value."""
+        held = (self.totals if self.can_change and self.op in _IF_POSITIVE else None, self.shares, self.homes)
+        return sum(array.nbytes for array in held if array is not None) + 3 * self.members.nbytes
 
     def catch_up(self) -> bool:
         """False for good once a pod has gone where its share is not known."""
@@ -65,6 +77,7 @@ class PodSum:
             return True
         self._version, (made, pod, node) = placements.version, placements.last_placed
         if self.shares is not None and made == placements.version == version + 1 > 0:
+            self.totals = self.totals.copy()
             self.totals[node] += self.shares[pod]
             self._value, self._is_sound = None, self.homes is None or self.homes[pod] in (_ANYWHERE, node)
             return self._is_sound
@@ -74,6 +87,7 @@ class PodSum:
             and len(changed := placements.changed_since(version)) * 8 < len(self.totals)
         ):
             pods, owner = placements.pods_on(changed)
+            self.totals = self.totals.copy()
             self.totals[changed] = np.bincount(owner, self.shares[pods], len(changed))
         else:
             if self.shares is not None and self.is_open:
@@ -82,14 +96,16 @@ class PodSum:
             if self.shares is None and self._seen is not None and not np.count_nonzero(nodes != self._seen):
                 return True
             self._seen = nodes
-            self.totals[:] = np.bincount(nodes + 1, self.weights, len(self.totals) + 1)[1:]  # NOWHERE is the first bin
+            totals = np.zeros(len(self.totals) + 1, np.int64)
+            np.add.at(totals, nodes, self.weights)  # NOWHERE is the last bin
+            self.totals = totals[:-1]
         self._value, self._is_sound = None, self._are_at_home(pods)
         return self._is_sound
 
     def value(self) -> Value:
         """The same object for as long as the totals stand."""
         if self._value is None:
-            data = (self.totals > 0) == _IF_POSITIVE[self.op] if self.op in _IF_POSITIVE else self.totals.copy()
+            data = (self.totals > 0) == _IF_POSITIVE[self.op] if self.op in _IF_POSITIVE else self.totals
             self._value = Column(data, None, self.bound)
         return self._value
 
@@ -112,7 +128,7 @@ class PodSum:
         self.homes, self._seen = homes, None
         self._list_members(shares)
         self.shares = shares.copy() if len(self.members) > MOST_WATCHED else None
-        self.bound = int(np.abs(self.weights).sum())
+        self.bound = int(np.abs(self.weights, dtype=float).sum())
         self.may_be_negative = self.may_be_negative or bool(self.weights.min(initial=0))
 
     def _patch(self, rows: Array, shares: Array, homes: Array | None) -> None:
@@ -130,14 +146,14 @@ class PodSum:
         if np.count_nonzero(adding) or not kept.all():
             self.members = np.append(self.members[kept], rows[adding])
             self.weights = np.append(self.weights[kept], shares[adding])
-            self.bound, self._seen = int(np.abs(self.weights).sum()), None
+            self.bound, self._seen = int(np.abs(self.weights, dtype=float).sum()), None
         if len(self.members) > MOST_WATCHED:
             self.shares = np.zeros(len(self.placements.pods), np.int64)
             self.shares[self.members] = self.weights
 
     def _list_members(self, shares: Array) -> None:
         self.members = np.flatnonzero(shares if self.homes is None else (shares != 0) | (self.homes != _ANYWHERE))
-        self.weights = shares[self.members].astype(np.float64)
+        self.weights = shares[self.members]
 
     def _are_at_home(self, pods: Array) -> bool:
         if self.homes is None:

@@ -35,7 +35,7 @@ class Tape(Struct):
     inputs: list[tuple[int, int | None]] = field(default_factory=list)  # a pod value's register, and its flaw's
     columns: list[int] = field(default_factory=list)  # registers that hold all nodes, from which rows are taken
     ledgers: list[tuple[int, Array]] = field(default_factory=list)  # live integer arrays
-    pod_sums: list[PodSum] = field(default_factory=list)  # which must catch up before their arrays are read
+    pod_sums: list[tuple[int, PodSum]] = field(default_factory=list)  # which must catch up before they are read
     ceilings: list[tuple[Column | PodSum, int]] = field(
         default_factory=list
     )  # what the intervals take a sum's bound for
@@ -54,7 +54,7 @@ class Tape(Struct):
 
     def run(self, loaded: list[Any], rows: Array | None) -> Array | None:
         """For some rows, or all."""
-        for summed in self.pod_sums:
+        for _, summed in self.pod_sums:
             if not summed.catch_up():
                 return None
         for total, ceiling in self.ceilings:
@@ -67,6 +67,9 @@ class Tape(Struct):
                 r[register] = r[register].take(rows)
         for register, ledger in self.ledgers:
             r[register] = (ledger if rows is None else ledger.take(rows)).astype(np.float64)
+        for register, summed in self.pod_sums:
+            if summed.can_change:
+                r[register] = (summed.totals if rows is None else summed.totals.take(rows)).astype(np.float64)
         try:
             for function, a, b, out in self.steps:
                 r[out] = function(r[a]) if b < 0 else function(r[a], r[b])

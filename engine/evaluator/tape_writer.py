@@ -75,10 +75,11 @@ class Writer:
 
     def finished(self, term: Term) -> Tape:
         result = self.tape.result = self._operand(term)
-        varied = {*self.tape.columns, *dict(self.tape.ledgers)}
+        live = {*dict(self.tape.ledgers), *(register for register, summed in self.tape.pod_sums if summed.can_change)}
+        varied = {*self.tape.columns, *live}
         for _, a, b, out in self.tape.steps:
             varied |= {out} if a in varied or b in varied else set()
-        if not self.tape.ledgers or result.register not in varied:
+        if not live or result.register not in varied:
             raise Untapeable
         self.tape.bound = int(max(-result.low, result.high)) if _is_whole(term) else 0
         self.tape.reuse_registers()
@@ -189,10 +190,9 @@ class Writer:
     def _pod_sum(self, term: Term) -> Any:
         if (summed := self.pod_sum_of(term, self.variables)) is None:
             raise Untapeable
-        self.tape.pod_sums.append(summed)
+        self.tape.pod_sums.append((register := self.tape.hold(), summed))
         if not summed.can_change:
             return EMPTY_RESULTS[term.op]
-        self.tape.ledgers.append((register := self.tape.hold(), summed.totals))
         ceiling = self._ceiling(summed, 0) if summed.is_open else summed.bound
         total = exact(register, -ceiling if summed.may_be_negative else 0, ceiling, None)
         return (

@@ -13,17 +13,19 @@ from ..columns.column import Column, Value, dtype_of, value_at
 from ..columns.limits import Oversized
 from ..world.world import Variables, World
 from .analysis import Needs
+from .budget import Budget
 from .candidates import Candidates
 from .compiler import Compiler
 from .context import Context
 from .expiry import Expiry
 from .frames import Code, Frame, Scope
-from .memo import MOST_FIXED, Entry, Memo, Shortcuts
+from .memo import Entry, Memo, Shortcuts
 from .pod_index import PodIndex
 from .running_totals import PodSum, pod_sum
 from .slices import in_slices
 from .tape_finder import Tapes
 
+MOST_COUNTED = 4096
 ROWS_OF_A_CALL = 500  # an evaluation's fixed cost is about that of so many rows
 
 
@@ -50,7 +52,7 @@ class Unit:
                     tapes = Tapes(context, term, self.row_variable, units.pod_sum)
                     shortcuts = Shortcuts(tape=tapes.find)
                     units.expiry.add(needs.facts, tapes.clear)
-            self.memo = Memo(term, code, shortcuts, self.row_variable, entity, context)
+            self.memo = Memo(term, code, shortcuts, self.row_variable, entity, context, units.budget)
             units.expiry.add(subjects, self.memo.clear)
 
     def entry(self, variables: Variables) -> Entry | None:
@@ -59,7 +61,10 @@ class Unit:
             return None
         if (key := self._key(variables)) is None:
             return None
-        return memo.entries.get(key) or memo.add(key, variables)
+        if (entry := memo.entries.get(key)) is None:
+            return memo.add(key, variables)
+        entry.was_used, memo.misses = True, 0
+        return entry
 
     def _key(self, variables: Variables) -> tuple[Any, ...] | None:
         key: tuple[Any, ...] = ()
@@ -73,7 +78,7 @@ class Unit:
         """A value of every pod is worth having once as much has been spent on a few pods at a time."""
         if (key := self._key(variables)) in memo.entries:
             return False
-        if len(self._spent) > MOST_FIXED:
+        if len(self._spent) > MOST_COUNTED:
             self._spent.clear()
         self._spent[key] = spent = self._spent.get(key, 0) + size + ROWS_OF_A_CALL
         return spent < memo.size
@@ -108,7 +113,7 @@ class Units(dict[Term, Unit]):
     """Each is compiled when it is first asked for."""
 
     def __init__(self, context: Context) -> None:
-        self.context, self.expiry = context, Expiry()
+        self.context, self.expiry, self.budget = context, Expiry(), Budget()
         self.index = PodIndex(context.world, self.expiry)
 
     def __missing__(self, term: Term) -> Unit:

@@ -106,7 +106,7 @@ class Rows:
 
     def members(self, rows: Array) -> Members:
         """`rows` are in order. Pod after pod is often scored on the same nodes, so the last list is kept."""
-        if self._members is None or not np.array_equal(rows, self._members.column.data):
+        if self._members is None or rows.tobytes() != self._members.column.data.tobytes():
             self._members = Members(self._node_objects.take(rows).tolist())
             self._members.column = self.all_nodes if len(rows) == len(self.nodes) else self.some_nodes(rows)
         return self._members

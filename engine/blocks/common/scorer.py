@@ -117,7 +117,7 @@ def _range(raw: Value) -> tuple[Value, Value]:
     if type(raw) is not Column:
         return raw, raw
     present = raw.data if raw.flaw is None else raw.data[raw.flaw == 0]
-    return (present.min().item(), present.max().item()) if len(present) else (None, None)
+    return (present.item(present.argmin()), present.item(present.argmax())) if len(present) else (None, None)
 
 
 class ScorePlan(Struct):
