@@ -17,19 +17,12 @@ from .core.memory import deep_stack, in_one_stack_block, own_process
 
 CLOSED_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=not is_plugin(),  # a shell completes only the first word
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+_COMMANDS: dict[str, tuple[str, str, dict[str, Any]]] = {}
 
 
 def _add(name: str, package: str = "", function: str = "", **options: Any) -> None:
     """A command is a function of `commands/PACKAGE/command.py`. Both have its name, unless others are given."""
-    module = import_module(f".commands.{package or name}.command", __package__)
-    app.command(name, **options)(getattr(module, function or name))
+    _COMMANDS[name] = package or name, function or name, options
 
 
 _add("explain")
@@ -59,7 +52,6 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -69,6 +61,22 @@ def _options(
 
     Exit status: 0 fine, 1 the answer is no, 2 unusable input.
     """
+
+
+def application(first_argument: str = "") -> typer.Typer:
+    """If the argument names a command, the others are left out, since declaring them all takes time."""
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=not is_plugin(),  # a shell completes only the first word
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
+        package, function, options = _COMMANDS[name]
+        app.command(name, **options)(getattr(import_module(f".commands.{package}.command", __package__), function))
+    return app
 
 
 def main() -> None:
@@ -99,7 +107,8 @@ def _named_paths(arguments: Sequence[str]) -> Iterator[str]:
 def _run() -> None:
     try:
         try:
-            app(command_first(sys.argv[1:]), prog_name=program())
+            arguments = command_first(sys.argv[1:])
+            application(*arguments[:1])(arguments, prog_name=program())
         finally:
             if sys.stdout and not sys.stdout.closed:
                 sys.stdout.flush()

@@ -14,7 +14,7 @@ from typing import Any
 
 from typer.main import get_command
 
-from schedpolicy.cli import app
+from schedpolicy.cli import application
 from schedpolicy.cluster.kinds.registry import ENVIRONMENT, LISTED
 from schedpolicy.cluster.sources import archives, live
 from schedpolicy.cluster.sources.files import LARGEST_DUMP
@@ -47,7 +47,7 @@ from schedpolicy.inputs.data.documents import LARGEST_INPUT
 from schedpolicy.inputs.data.prometheus import SECONDS as QUERY_SECONDS
 
 DOCS = Path(__file__).parent
-COMMANDS = get_command(app).commands
+COMMANDS = get_command(application()).commands
 OUTPUT = json.loads((DOCS.parent / "schemas" / "output.json").read_text(encoding="utf-8"))["$defs"]
 _PART = re.compile(r"(?<=<!-- generated: )(\w+) -->\n.*?(?=<!-- end -->)", re.S)
 _LINTED = {"P": "policies", "C": "configs", "W": "workloads", "S": "policies and configs, given a cluster"}

@@ -84,7 +84,7 @@ def _record(node: Syntax, values: list[Term]) -> Term:
 def read_field(base: Term, name: str, name_span: Span, span: Span, environment: Environment) -> Term:
     match base.type:
         case Entity() | Record():
-            fields = environment.entities[base.type.name] if isinstance(base.type, Entity) else dict(base.type.fields)
+            fields = environment.entities[base.type.name] if isinstance(base.type, Entity) else base.type.by_name
             if name not in fields:
                 message = f"`{base.span.text}` has no field `{name}`"
                 advice = suggest(name, fields, most_listed=60)

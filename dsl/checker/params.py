@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...core.diagnostics import Diagnostic, InputError, Span, fail, quoted, suggest
 from ..linker.modules import Definition, Written
@@ -46,7 +46,7 @@ class ParamChecker(Struct, frozen=True):
         is_shipped = written.module.shipped and given.span.source is written.module.document.source
         held = const(value, type, definition.span if is_shipped else given.span)
         term = Term(Op.PARAM, type, given.span, (held,), definition.key, declared.optional)
-        home = replace(scope, module=definition.module, names={name: term}, replaces=None)
+        home = Scope(definition.module, {name: term})
         limits = {key: self.check(entry.syntax, home) for key, entry in definition.settings.items() if key != "type"}
         if any(limit.type == INVALID for limit in limits.values()):
             return invalid(given.span)

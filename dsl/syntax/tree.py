@@ -1,6 +1,6 @@
 """The tree that the parser builds."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ...core.diagnostics import Source, Span
 
@@ -12,8 +12,7 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 INFIX_WORDS = frozenset({"and", "as", "div", "else", "for", "if", "in", "is", "mod", "not", "or", "then"})
 
 
-@dataclass(eq=False, slots=True)
-class Syntax:
+class Syntax(Struct, eq=False):
     """A statement, expression or type. `kind` is its rule in the grammar, or its operator.
 
     `word` is the name, key or literal that it carries, and `word_span` where that stands.

@@ -36,7 +36,7 @@ class Simplifier:
         return self._visit(term, bound or {})
 
     def _visit(self, term: Term, bound: Mapping[str, Term]) -> Term:
-        identity = (term, *[(name, bound[name].key) for name in bound if name in term.free])
+        identity = (term, *[(name, bound[name].key) for name in bound if name in term.free]) if bound else (term,)
         if identity not in self._done:
             self._budget -= 1
             if self._budget < 0:
@@ -58,7 +58,7 @@ class Simplifier:
             return self._typed_like(term, self._choice(term, bound))
         if op is _EACH:
             return self._each(term, bound)
-        args = tuple(self._visit(arg, bound) for arg in term.args)
+        args = tuple([self._visit(arg, bound) for arg in term.args])
         if op is _FIELD and len(args) > 1:
             name = BoundName.of(term.value, args[1].value)
             return self._make(Term(Op.FIELD, term.type, term.span, args[:1], name, term.optional), args[:1])

@@ -54,6 +54,9 @@ class Record:
     def __repr__(self) -> str:
         return f"<Record {self.name or self._names}>"
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Record) and self.fields == other.fields)
+
     def __hash__(self) -> int:
         return hash(self._names)  # hashing every nested type was a third of the time to check a policy
 
@@ -65,8 +68,12 @@ class Record:
     def size(self) -> int:
         return 1 + sum(size_of(member.type) for _, member in self.fields)
 
+    @cached_property
+    def by_name(self) -> dict[str, Field]:
+        return dict(self.fields)
+
     def get(self, name: str) -> Field | None:
-        return dict(self.fields).get(name)
+        return self.by_name.get(name)
 
 
 class Entity(Struct, frozen=True):
@@ -183,7 +190,7 @@ def common(a: Type, b: Type) -> Type | None:
 
 def _common_record(a: Record, b: Record) -> Record | None:
     fields = {}
-    for name in dict(a.fields) | dict(b.fields):
+    for name in a.by_name | b.by_name:
         left, right = (side.get(name) or Field(NOTHING, optional=True) for side in (a, b))
         type = common(left.type, right.type)
         if type is None:

@@ -7,7 +7,7 @@ import pytest
 from typer.main import get_command
 
 import schedpolicy
-from schedpolicy.cli import app
+from schedpolicy.cli import application
 from support.command import document, run
 
 ANSWERS = [
@@ -104,7 +104,7 @@ def test_lint_and_fmt_take_this_folder_by_default(monkeypatch):
 
 
 def test_every_option_has_help():
-    for name, command in get_command(app).commands.items():
+    for name, command in get_command(application()).commands.items():
         assert [each.name for each in command.params if not each.help] == [], name
 
 
