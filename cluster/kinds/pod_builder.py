@@ -1,7 +1,8 @@
 """A written pod to the facts about it, with what the API server's defaulting and admission would add.
 
 A cluster has many pods and few shapes of pod. Each shape is converted once, with its encoded fields as the memo key,
-and so is each costly part that shapes have in common. Equal parts of different shapes are the same object.
+and so is each costly part that shapes have in common. Affinity and spreading are remembered apart from the shape, since
+each pod of a DaemonSet names its own node.
 """
 
 from collections.abc import Hashable

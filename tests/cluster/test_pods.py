@@ -161,3 +161,15 @@ def test_pods_share_equal_parts_and_only_those(cluster):
     for field in ("labels", "request_parts", "tolerations", "preferred_anti_affinity"):
         assert getattr(one, field) is getattr(two, field)
     assert three.preferred_anti_affinity[0]["namespaces"] == ("mail",)
+
+
+def test_pods_with_equal_terms_each_get_their_own_labels_in_them(cluster):
+    other = pod(RULES) | {"metadata": {"name": "q", "namespace": "shop", "labels": {"app": "db"}}}
+    _, built = cluster([pod(RULES), other]).pods
+    assert built.spread_constraints[0]["selector"][-1] == requirement("app", "In", "db")
+    assert built.preferred_anti_affinity[0]["selector"] == (requirement("app", "NotIn", "db"),)
+
+
+def test_only_the_pod_whose_term_leaves_its_namespace_crosses_namespaces(cluster):
+    pods = cluster([pod(RULES), pod("", name="q"), pod(RULES, name="r")]).pods
+    assert [each.traits.crosses_namespaces for each in pods] == [True, False, True]

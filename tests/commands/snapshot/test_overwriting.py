@@ -53,3 +53,11 @@ def test_a_snapshot_may_grow_in_place_but_not_be_anonymized(name):
     before = Path(name).read_bytes()
     assert run("snapshot", name, "-c", name, "--anonymize").status == 2
     assert Path(name).read_bytes() == before
+
+
+def test_a_piped_dump_that_has_logs_is_not_overwritten():
+    marker = "logs for container c of pod x/p ====\n"
+    before = Path("dumps/prod.json").read_text() + f"\n==== START {marker}a line\n==== END {marker}"
+    Path("info.json").write_text(before)
+    result = run("snapshot", "info.json", "-c", "-", stdin=before)
+    assert result.status == 2 and Path("info.json").read_text() == before and "is an input" in result.err
