@@ -41,6 +41,7 @@ _add("eval", "evaluate", "evaluate", context_settings={"ignore_unknown_options":
 _add("rules", "catalog")
 _add("import", "convert", "import_config")
 _add("export", "convert", "export_policy")
+_add("serve")
 _add("lsp")
 
 

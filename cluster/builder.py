@@ -51,7 +51,7 @@ class _Converter:
     def converted(self, kind: Kind[Any, Any], group: list[Found[Any]]) -> Iterator[tuple[Key, Any]]:
         if kind.convert is None:
             return
-        convert = _node if kind is NODES and PATHS["Node"].facts else kind.convert
+        convert = node_of if kind is NODES and PATHS["Node"].facts else kind.convert
         with_json = kind.with_json if self._with_templates else None
         for found in group:
             body = found.body
@@ -127,7 +127,7 @@ def _joined(base: Snapshot, by_kind: ByKind, converter: _Converter) -> Snapshot:
     return snapshot
 
 
-def _node(written: Any) -> Node:
+def node_of(written: Any) -> Node:
     assert NODES.convert
     node = NODES.convert(written)
     node.at_paths = PATHS["Node"].values(written)

@@ -21,6 +21,11 @@ def require_server() -> None:
     _require("the language server", "pygls", "lsp", "'pygls>=2,<4'")
 
 
+def require_serving() -> None:
+    for module in ("lightkube", "prometheus_client"):
+        _require("`serve`", module, "serve", "'lightkube>=1.0.2,<1.1' prometheus-client")
+
+
 def _require(feature: str, module: str, extra: str, requirement: str) -> None:
     if find_spec(module) is None:
         advice = f"install schedpolicy with its `{extra}` extra, or run `pip install {requirement}` in its environment"

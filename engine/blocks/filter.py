@@ -67,7 +67,8 @@ class FilterBlocks(PlaceBlocks):
                     feasible = feasible & np.array_equal(before, feasible)
                 elif one.stage != "node":
                     eligible = self._narrowed(self._everywhere if eligible is None else eligible, one, passes)
-        decision.feasible, decision.eligible = feasible, eligible
+        decision.feasible = feasible if decision.offered is None else feasible & decision.offered
+        decision.eligible = eligible
 
     def explain(self, decision: Decision, explanation: Explanation, row: int | None) -> None:
         filters, nodes = self.setup.filters, explanation.nodes or []

@@ -35,7 +35,7 @@ class SearchBlocks(PlaceBlocks):
 
     def run(self, decision: Decision) -> None:
         variables = decision.variables
-        if self.world.nominations and (nominees := self._nominees(variables)):
+        if self.world.nominations and (nominees := self.nominees(variables)):
             failing = Trial(self.program, self.setup.filters, Filter.failing, variables, nominees).as_it_stands()
             decision.nominees, decision.feasible = nominees, decision.feasible & ~np.any(failing, axis=0)
         nominated = self.world.node_rows.get(decision.pod.nominated_node)
@@ -67,7 +67,7 @@ class SearchBlocks(PlaceBlocks):
             return [self.world.nodes[row].name for row in whole.candidates.tolist()]
         return self.setup.get(ScoreBlocks).ahead_of_winner(decision, whole.candidates)
 
-    def _nominees(self, variables: Variables) -> dict[int, int]:
+    def nominees(self, variables: Variables) -> dict[int, int]:
         world, own = self.world, self.world.row_of(expect(variables["pod"], Pod))
         waiting = np.array([pod for pod in world.nominations if pod != own], np.intp)
         bound = {**variables, "nominee": world.some_pods(waiting)}

@@ -75,10 +75,10 @@ class Scheduler:
         self._plans: dict[object, dict[object, Any]] = {}
         self.program.clear_when_outdated(self._plans.clear, planned)
 
-    def decide(self, pod: Pod, chance: int) -> Decision:
-        """`chance` feeds `random`."""
+    def decide(self, pod: Pod, chance: int, offered: Array | None = None) -> Decision:
+        """`chance` feeds `random`. Whoever offers a mask of nodes also sees to a failure, so nothing is preempted."""
         variables = self.world.variables(pod=pod, node=self.world.all_nodes, chance=chance)
-        decision = Decision(pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), self._plan(pod))
+        decision = Decision(pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), self._plan(pod), offered)
         for run in self._finding:
             run(decision)
             if decision.cause is not None:
@@ -86,23 +86,30 @@ class Scheduler:
         if not self.search:
             decision.walk = Walk(decision.feasible.nonzero()[0], len(decision.feasible))
         self._rank(decision)
-        if decision.node is None:
+        if decision.node is None and offered is None:
             self._fail(decision)
-        elif self.search:
+        elif decision.node is not None and self.search:
             self.search.selected = decision.node
         self.assign(decision)
         return decision
+
+    def rank_all(self, decision: Decision) -> None:
+        """Chooses again among all the feasible nodes, of which the search kept only some."""
+        decision.walk, decision.took_nominated = Walk(decision.feasible.nonzero()[0], len(decision.feasible)), False
+        decision.node = None
+        self._rank(decision)
+        self.assign(decision)
 
     def assign(self, decision: Decision) -> None:
         """Whoever gives a decision another node calls this again."""
         if self._assigns and decision.node is not None:
             self._assigns.run(decision)
 
-    def has_room(self, pod: Pod) -> bool:
+    def has_room(self, pod: Pod, offered: Array | None = None) -> bool:
         """Whether some node passes the filters. It is much quicker than working out why none does."""
         variables = self.world.variables(pod=pod, node=self.world.all_nodes, chance=0)
         self._setup.get(FilterBlocks).run(
-            decision := Decision(pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), self._plan(pod))
+            decision := Decision(pod, variables, NO_ROWS, {}, Walk(NO_ROWS, 0), self._plan(pod), offered)
         )
         return bool(decision.feasible.any())
 

@@ -23,16 +23,16 @@ def outcome_of(
     return decision.pod.key, decision.outcome, node, *said, victims, awaited, None, decision.assigned
 
 
-def in_brief(scheduler: Scheduler, decision: Decision) -> Explanation:
+def in_brief(scheduler: Scheduler, decision: Decision, with_cause: bool = True) -> Explanation:
     outcome, current_node = outcome_of(scheduler.world, decision), decision.pod.node_name or None
     theirs = decision.pod.scheduler_message
-    cause = scheduler.causes.of(decision) if decision.node is None else None
+    cause = scheduler.causes.of(decision) if with_cause and decision.node is None else None
     notes = [*decision.notes, *scheduler.start_notes.of(decision)]
     return Explanation(*outcome, scheduler.policy.name, notes, current_node, theirs, None, cause)
 
 
-def in_full(scheduler: Scheduler, decision: Decision, row: int | None) -> Explanation:
-    explanation, visited = in_brief(scheduler, decision), decision.walk.visited
+def in_full(scheduler: Scheduler, decision: Decision, row: int | None, with_cause: bool = True) -> Explanation:
+    explanation, visited = in_brief(scheduler, decision, with_cause), decision.walk.visited
     status = "feasible" if visited is None else "unexamined"
     nodes = explanation.nodes = [NodeResult(node.name, status) for node in scheduler.world.nodes]
     for each in () if visited is None else visited.tolist():

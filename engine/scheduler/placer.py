@@ -15,7 +15,7 @@ from ...dsl.environment import ASSIGNED
 from ...dsl.policy import Policy
 from ...dsl.terms.term import Fault
 from ..blocks.common.decision import Cursor, Decision, Walk
-from ..columns.column import NO_ROWS
+from ..columns.column import NO_ROWS, Array
 from ..columns.order import sort_order
 from ..results import Note, Outcome
 from ..world.world import World
@@ -88,20 +88,25 @@ class Placer:
         self.schedulers, self._nodes = {}, self.world.nodes
         self._needs.follow(self.world)
 
-    def sorted(self, pods: list[Pod]) -> list[Pod]:
-        """By the `order_by` keys of the first one's policy."""
+    def reroute(self, route: Route) -> None:
+        """Other policies decide from now on. What is committed stands."""
+        self.route, self.schedulers, self.policies = route, {}, {}
+        self._cautions, self._faults, self._unsaved, self._selected = {}, {}, {}, {}
+
+    def sorted(self, pods: list[Pod], by: Policy | None = None) -> list[Pod]:
+        """By the `order_by` keys of a policy, which by default is the first one's."""
         world, scheduler = self.world, self.scheduler(pods[0])
-        keys = [key for rule in scheduler.policy.of_kind("queue") for key in rule.orders.get("order_by", [])]
+        keys = [key for rule in (by or scheduler.policy).of_kind("queue") for key in rule.orders.get("order_by", [])]
         variables = world.variables(
             pod=world.some_pods(np.array([world.row_of(pod) for pod in pods])), chance=self.seed
         )
         values = [scheduler.program.evaluate(key.term, variables, len(pods)) for key in keys]
         return [pods[place] for place in sort_order(keys, values, len(pods)).tolist()]
 
-    def decide(self, pod: Pod) -> Decision:
+    def decide(self, pod: Pod, offered: Array | None = None) -> Decision:
         self._turn += 1
         scheduler = self.scheduler(pod)
-        decision = scheduler.decide(pod, hash((self.seed, self._turn)))
+        decision = scheduler.decide(pod, hash((self.seed, self._turn)), offered)
         if unsaved := self._needs.add_decision(scheduler.policy, pod, decision.preemption):
             decision.notes = [*decision.notes, *unsaved]
         if scheduler.unsaved:

@@ -151,6 +151,11 @@ def undumped_jobs(snapshot: Snapshot) -> Iterator[Note]:
         yield Note("not_evaluated", "what other jobs hold of each queue, since the dump has no PodGroups")
 
 
+def kinds_read(policy: Policy, rules: Iterable[Rule]) -> set[str]:
+    """By these rules, beyond nodes and pods."""
+    return {kind for _, kind, _ in _reads(policy, _terms(policy, rules), frozenset(_OTHER_KINDS))}
+
+
 def is_lending(rule: Rule) -> bool:
     return rule.phase == "node"
 

@@ -78,6 +78,7 @@ class Decision(Struct):
     nominees: dict[int, int]
     walk: Walk
     plan: dict[object, Any] = field(default_factory=dict)  # shared by the pods of one shape: each kind's own part
+    offered: Array | None = None  # a mask, if another scheduler has left only some nodes
     eligible: Array | None = None  # the nodes that are left to search, if that is not all
     notes: Sequence[Note] = ()
     took_nominated: bool = False

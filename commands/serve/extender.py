@@ -1,0 +1,185 @@
+"""The answers to the scheduler. `/filter` gives only the policy's winner, and counts the pod there from then on."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from msgspec import Raw
+
+from ...cluster.model import Pod
+from ...core.diagnostics import InputError
+from ...engine.scheduler.offers import first_objections, survives_evictions
+from ...engine.scheduler.placer import Placer
+from ...inputs.followed import annotations_written
+from .api_server import ApiError
+from .changes import PODS, Change, Converter, Head
+from .ledger import Ledger
+from .mirror import Mirror
+from .protocol import BadRequest, FilterArgs, FilterResult, PreemptArgs, PreemptResult, Victims, by_name, decoded
+from .telemetry import Telemetry
+from .waker import Patch, Waker
+
+# The scheduler counts nodes by these texts, so none holds a name or a figure.
+UNKNOWN_NODE = "node(s) were not yet known to schedpolicy"
+UNREADABLE_NODE = "node(s) had an object that schedpolicy cannot read"
+NOT_PENDING = "schedpolicy has seen the pod bound or deleted"
+
+
+class Unanswerable(Exception):
+    """The scheduler is to try again later."""
+
+
+class Extender:
+    def __init__(
+        self,
+        mirror: Mirror,
+        converter: Converter,
+        schedulers: Collection[str],
+        trouble: Callable[[], str | None],
+        patch: Patch,
+        telemetry: Telemetry,
+    ) -> None:
+        """`trouble` tells why the mirror may be behind."""
+        self.converter, self.schedulers = converter, schedulers
+        self._mirror, self._trouble, self._patch, self._telemetry = mirror, trouble, patch, telemetry
+        self.ledger = Ledger(mirror, lambda cause: telemetry.releases.labels(cause).inc())
+        self.waker = Waker(mirror, patch, telemetry)
+        mirror.holds_back = self.ledger.see
+        telemetry.assumed.set_function(self.ledger.__len__)
+
+    def filter(self, body: bytes) -> FilterResult:
+        args = decoded(body, FilterArgs)
+        names = by_name(args.node_names)
+        if not (asked := self._own(args.pod, "filter")):
+            return FilterResult(names)
+        try:
+            with self._mirror.lock:
+                result, annotations = self._decide(asked, names)
+            if annotations:
+                self._annotate(asked.value, annotations)
+        except (Unanswerable, InputError) as error:
+            return FilterResult(error=self._failed("filter", asked, error))
+        self._telemetry.answers.labels("filter", "placed" if result.node_names else "refused").inc()
+        return result
+
+    def preempt(self, body: bytes) -> PreemptResult:
+        """Raises Unanswerable, since this answer has no place for an error."""
+        args = decoded(body, PreemptArgs)
+        victims = by_name(args.node_name_to_meta_victims)
+        if not (asked := self._own(args.pod, "preempt")):
+            return PreemptResult(victims)
+        try:
+            with self._mirror.lock:
+                pod = self._take_in(asked)
+                kept = self._would_accept(victims, pod) if pod else []
+                if pod and not kept:
+                    self.waker.add(pod, partial(self._would_accept, victims), is_preempting=True)
+        except (Unanswerable, InputError) as error:
+            raise Unanswerable(self._failed("preempt", asked, error)) from None
+        self._telemetry.answers.labels("preempt", "kept" if kept else "refused").inc()
+        message = f"{asked.name} may preempt on {len(kept):,} of {len(victims):,} nodes"
+        self._telemetry.log("info", "preempt", message, pod=asked.name, kept=len(kept), offered=len(victims))
+        return PreemptResult({name: victims[name] for name in kept})
+
+    def _own(self, json: Raw, verb: str) -> Change | None:
+        """None for the pod of another profile."""
+        head = decoded(json, Head, "the request's pod")
+        if not (head.metadata.name and head.metadata.namespace and head.metadata.uid and head.spec):
+            raise BadRequest("the request's pod lacks a name, a namespace, a UID or a spec")
+        if (scheduler := str(head.spec.scheduler_name or "default-scheduler")) in self.schedulers:
+            with self._mirror.lock:
+                return self.converter.change(PODS, bytes(json), head)
+        self._telemetry.answers.labels(verb, "passed").inc()
+        message = f"pods of the scheduler `{scheduler}` pass without the policy, since `--scheduler` does not name it"
+        self._telemetry.log_once("info", "passed", message, scheduler=scheduler)
+        return None
+
+    def _take_in(self, asked: Change) -> Pod | None:
+        """The pod as the request has it, for the watch may be behind. None if the watch is ahead."""
+        mirror = self._mirror
+        if trouble := self._trouble():
+            raise Unanswerable(f"it is not in step with the cluster ({trouble})")
+        if problem := asked.problem or (asked.value and asked.value.unread):
+            raise Unanswerable(f"it cannot read the pod: {problem}")
+        known = mirror.pods.get(asked.name)
+        is_bound = asked.node_name or (known and known.uid == asked.uid and known.node_name)
+        if asked.value is None or asked.uid in mirror.gone or is_bound:
+            return None
+        self.ledger.release(asked.name, "retried")
+        mirror.apply(asked)
+        return mirror.pods[asked.name]
+
+    def _decide(self, asked: Change, names: list[str]) -> tuple[FilterResult, Mapping[str, str | None]]:
+        mirror, watched = self._mirror, self._mirror.pods.get(asked.name)
+        if not (pod := self._take_in(asked)):
+            return FilterResult([], dict.fromkeys(names, NOT_PENDING)), {}
+        mirror.set_incoming(pod.key, True)
+        try:
+            placer = mirror.placer()
+            decision = placer and placer.decide(pod, self._offered(placer, names))
+            if placer and decision and decision.node is not None:
+                placer.commit(decision)
+                self.ledger.add(asked, watched)
+                reasons = None
+            else:
+                reasons = first_objections(placer.scheduler(pod), decision) if placer and decision else {}
+        finally:
+            if pod.key not in self.ledger:
+                mirror.set_incoming(pod.key, False)
+        for note in decision.notes if decision else ():
+            if note.level == "not_evaluated":
+                self._telemetry.log_once("warning", "not-evaluated", f"not evaluated: {note.text}", pod=pod.key)
+        if reasons is not None:
+            return self._refusal(pod, names, reasons), {}
+        assert placer and decision and decision.node is not None
+        self.waker.forget(pod.key)
+        node, keys = placer.world.nodes[decision.node].name, annotations_written(placer.route(pod))
+        self._telemetry.log("info", "placed", f"{pod.key} goes to {node}", pod=pod.key, node=node)
+        left = {*pod.annotations, *(watched.annotations if watched else ())}  # by an earlier attempt, or by its author
+        values = {key: decision.assigned.get(rule) for rule, key in keys.items()}
+        return FilterResult([node]), {key: value for key, value in values.items() if value is not None or key in left}
+
+    def _refusal(self, pod: Pod, names: list[str], reasons: Mapping[str, str]) -> FilterResult:
+        doubtful = set(self._mirror.unreadable.values())
+        failed = {name: UNREADABLE_NODE if name in doubtful else reasons.get(name, UNKNOWN_NODE) for name in names}
+        self.waker.add(pod, partial(self._has_room, self.waker.shared(names)))
+        texts, counts = np.unique(list(failed.values()), return_counts=True)
+        said = dict(zip(texts.tolist(), counts.tolist(), strict=True))
+        summary = ", ".join(f"{count} {text}" for text, count in said.items())
+        self._telemetry.log("info", "refused", f"{pod.key} is refused: {summary}", pod=pod.key, reasons=said)
+        return FilterResult([], failed)
+
+    def _offered(self, placer: Placer, names: Sequence[str]) -> np.ndarray:
+        rows, size = placer.world.node_rows, len(placer.world.nodes)
+        mask = np.zeros(size + 1, bool)
+        mask[[rows.get(name, size) for name in names]] = True
+        mask[[rows.get(name, size) for name in self._mirror.unreadable.values()]] = False
+        return mask[:size]
+
+    def _has_room(self, names: Sequence[str], pod: Pod) -> bool:
+        placer = self._mirror.placer()
+        return bool(placer and placer.scheduler(pod).has_room(pod, self._offered(placer, names)))
+
+    def _would_accept(self, victims: Mapping[str, Victims], pod: Pod) -> list[str]:
+        """The nodes that pass the filters once their victims have gone."""
+        if not (placer := self._mirror.placer()):
+            return []
+        world, rows = placer.world, self._offered(placer, list(victims)).nonzero()[0]
+        uids = {each.uid for own in victims.values() for each in own.pods or ()}
+        lifted = [row for row in world.placements.pods_on(rows)[0].tolist() if world.pods[row].uid in uids]
+        passed = survives_evictions(placer.scheduler(pod), pod, rows, np.array(lifted, np.intp))
+        return [world.nodes[row].name for row in passed.tolist()]
+
+    def _annotate(self, pod: Pod, annotations: Mapping[str, str | None]) -> None:
+        """Before the answer, so that the pod is never bound without them."""
+        try:
+            self._patch(pod, {"metadata": {"annotations": annotations}}, "")
+        except ApiError as error:
+            with self._mirror.lock:
+                self.ledger.release(pod.key, "failed")
+            raise Unanswerable(f"it cannot annotate the pod: {error}") from None
+
+    def _failed(self, verb: str, asked: Change, error: Exception) -> str:
+        self._telemetry.answers.labels(verb, "error").inc()
+        self._telemetry.log("error", "unanswered", f"no answer for {asked.name}: {error}", pod=asked.name)
+        return f"schedpolicy has no answer: {error}"

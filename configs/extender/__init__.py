@@ -1,0 +1,1 @@
+"""What a stock kube-scheduler needs in order to run a policy through `serve`."""
