@@ -9,12 +9,14 @@ from ..cluster.policies import defaults_for, load_source, version_of
 from ..cluster.versions import KubeVersion
 from ..core.diagnostics import Diagnostic, InputError, Source, fail, quoted
 from ..dsl.loader import with_setting
-from ..dsl.policy import SCHEDULER_NAME, Policy, Rule
+from ..dsl.policy import Policy, Rule
 from .common.dialects import Dialect
-from .common.intent import Data, Intent
-from .common.obstacles import Obstacles
+from .common.intent import Data, Intent, given_scheduler_name
+from .common.obstacles import NO_FORMULAS, REMOVE, UNDO, Obstacles
 from .common.policy_text import USUAL_NAMES, files_of, policy_name, policy_text
 from .common.yaml_writing import yaml_text
+from .extender.limits import overruled, refusals
+from .extender.scheduler_config import second_scheduler
 from .importer import Profile, translate
 from .koordinator import reader, writer
 from .koordinator.reader import SLO_CONTROLLER
@@ -27,6 +29,8 @@ from .merge import ConfigFile
 from .volcano.reader import SCHEDULER, VOLCANO
 from .volcano.writer import take_out_extras, write_config
 
+EXTENDER = "extender"  # a target that runs the policy itself, and so has no config to read back
+_SERVE = f"`export --to {EXTENDER}` runs it beside a stock kube-scheduler"
 _MOST_EKS_RESOURCES, _LONGEST_EKS_NAME = 100, 253
 _EKS_TYPES = ("LeastAllocated", "MostAllocated")
 _VOLCANO_FLAGS = {
@@ -84,7 +88,7 @@ class _Written:
 
 def obstacles(policy: Policy, target: str) -> list[Diagnostic]:
     """One for each line that the target cannot run."""
-    return export(policy, target).obstacles
+    return refusals(policy) if target == EXTENDER else export(policy, target).obstacles
 
 
 def export(policy: Policy, target: str, merge: Source | None = None, profile: str | None = None) -> Export:
@@ -124,7 +128,25 @@ def export(policy: Policy, target: str, merge: Source | None = None, profile: st
         theirs = [rule for rule in read_back.rules if name or rule.phase == "node"]
         found.compare(rules, read_back, theirs)
         warnings += _warnings(Intent(policy), TARGETS[target], read_back, name, written.extras)
-    return Export("", refused) if (refused := found.found()) else Export(written.text, [], warnings)
+    return Export("", _pointed(policy, refused)) if (refused := found.found()) else Export(written.text, [], warnings)
+
+
+def _pointed(policy: Policy, refused: list[Diagnostic]) -> list[Diagnostic]:
+    """Where the only mend would be to give a line up, an extender may be able to run it."""
+
+    def is_lost(found: Diagnostic) -> bool:
+        return found.help in (REMOVE, UNDO, NO_FORMULAS) or found.message.endswith("it is simulation only")
+
+    if not any(map(is_lost, refused)) or refusals(policy):
+        return refused
+    scheduler = second_scheduler(policy, version_of(policy), EXTENDER, (EXTENDER, EXTENDER)).policy
+    in_vain = {each.span.place for each in overruled(policy, scheduler) if each.span}
+    return [
+        replace(each, help=_SERVE if each.help in (REMOVE, UNDO) else f"{each.help}; {_SERVE}")
+        if is_lost(each) and each.span and each.span.place not in in_vain
+        else each
+        for each in refused
+    ]
 
 
 def _loaded(text: str, version: KubeVersion) -> Policy:
@@ -211,9 +233,8 @@ def _write_profile(file: ConfigFile, intent: Intent, target: Target, profile: st
 
 def _imported_name(policy: Policy) -> str | None:
     """A policy's own name is only a label: as a scheduler's name, it would leave pods pending."""
-    given = [param.value for param in policy.params.values() if param.definition.name == SCHEDULER_NAME]
-    if given and isinstance(given[-1], str):
-        return given[-1]
+    if (given := given_scheduler_name(policy)) is not None:
+        return given
     return policy.name if policy.name in USUAL_NAMES else None
 
 

@@ -66,8 +66,8 @@ class ConfigFile:
         return [found for found in _configs_in(self.text) if found.dialect is dialect]
 
     @contextmanager
-    def editing(self, dialect: Dialect, empty: Data) -> Iterator[Data]:
-        """Gives the one config to change, and then takes it into the text."""
+    def editing(self, dialect: Dialect, empty: Data, is_exact: bool = False) -> Iterator[Data]:
+        """Gives the one config to change, and then takes it into the text: as far as a policy can tell, or exactly."""
         if not (configs := self.configs(dialect)):
             yield empty
             self._add(empty)
@@ -78,7 +78,8 @@ class ConfigFile:
         old = _with_sections(_data(found.config), dialect)
         yield (new := _without_blanks(old))
         meaning = partial(_meaning, dialect=dialect, version=self._version)
-        if (meant := meaning(new)) == meaning(old):
+        meant = None if is_exact else meaning(new)
+        if new == old if is_exact else meant == meaning(old):
             return
         if meant is not None:
             undo_idle_changes(old, new, lambda: meaning(new) == meant)

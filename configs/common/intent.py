@@ -7,7 +7,7 @@ from typing import Any
 
 from ...cluster.policies import version_of
 from ...cluster.versions import KubeVersion
-from ...dsl.policy import Policy, Rule
+from ...dsl.policy import SCHEDULER_NAME, Policy, Rule
 from ...dsl.simplifiers import simplifier_of
 from ...dsl.terms.types import Number
 from .policy_text import block_title, comparable, files_of, shipped_default, shipped_policy
@@ -54,6 +54,12 @@ class Intent:
         """None where it has the default."""
         value = self.value(shipped, name)
         return None if value == comparable(shipped_default(shipped, name)) else value
+
+
+def given_scheduler_name(policy: Policy) -> str | None:
+    """The one that an import has kept in a param."""
+    names = [param.value for param in policy.params.values() if param.definition.name == SCHEDULER_NAME]
+    return names[-1] if names and isinstance(names[-1], str) else None
 
 
 def weight_of(policy: Policy, score: Rule) -> Any:

@@ -1,6 +1,6 @@
 """Names the lines of a policy that make it differ from what a scheduler would run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ...core.diagnostics import Diagnostic, Label, Span, some_quoted
@@ -15,6 +15,10 @@ from .policy_text import block_title
 
 RULE = "not-exportable"
 _MOST_NAMED = 4
+REMOVE, UNDO = "remove it, or choose another target", "undo the change"
+NO_FORMULAS = "a config can set params and weights, and cannot change a formula"
+
+Finding = tuple[Rule, Span | None, str, str]  # with a message that has `{}` for the rule, and the advice
 
 
 class Obstacles:
@@ -25,6 +29,9 @@ class Obstacles:
         self._found: list[Diagnostic] = []
         self._modules = policy.module.reached
         self._shipped = {module.document.source for module in self._modules if module.shipped}
+
+    def every(self) -> list[Diagnostic]:
+        return sorted(self._found, key=lambda each: (each.span.source.name, each.span.line) if each.span else ("", 0))
 
     def found(self) -> list[Diagnostic]:
         """One for each line."""
@@ -37,6 +44,18 @@ class Obstacles:
         entry = self._entry(span) if span.source in self._shipped else None
         labels = (Label(span, "it brings this"),) if entry else ()
         self._found.append(Diagnostic(RULE, message, entry or span, help, labels=labels))
+
+    def add_together(self, findings: Iterable[Finding]) -> None:
+        """Rules that are alike at one place share a message."""
+        groups: dict[tuple[Span | None, str, str], list[tuple[Rule, Span | None]]] = {}
+        for rule, span, message, help in findings:
+            groups.setdefault((span and self._place(span), message, help), []).append((rule, span))
+        for (_, message, help), together in groups.items():
+            titles = some_quoted([block_title(rule) for rule, _ in together], _MOST_NAMED)
+            self.add(message.format(titles), together[0][1], help)
+
+    def is_own(self, span: Span) -> bool:
+        return span.source not in self._shipped
 
     def add_param(self, name: str, help: str, is_simulated: bool = False) -> None:
         param = self.policy.params[name]
@@ -56,19 +75,19 @@ class Obstacles:
         lacking = [
             rule
             for rule, other in pairs
-            if not (other and other.block.module.shipped) and not _is_idle(self.policy, rule)
+            if not (other and other.block.module.shipped) and not is_idle(self.policy, rule)
             if rule.changed_at or not rule.is_standard
             if rule.kind != "note" or not any(_is_same_note(comparison, rule, note) for note in own_notes)
         ]
         self._report_lacking(lacking)
         extra = [rule for rule in others.values() if rule.kind != "note" and not rule.is_standard]
-        self._report_extra([rule for rule in extra if not _is_idle(read_back, rule)])
+        self._report_extra([rule for rule in extra if not is_idle(read_back, rule)])
         self._compare_orders([(rule, other) for rule, other in pairs if other], theirs)
 
     def _counts(self, rule: Rule) -> bool:
         """A shipped note only comments on an answer."""
         is_comment = rule.kind == "note" and rule.block.module.shipped
-        return not is_comment or (_is_simulated(rule) and not _is_idle(self.policy, rule))
+        return not is_comment or (_is_simulated(rule) and not is_idle(self.policy, rule))
 
     def _compare_blocks(self, comparison: Comparison, ours: Rule, theirs: Rule) -> None:
         left, right = keyed_terms(ours), keyed_terms(theirs)
@@ -88,7 +107,7 @@ class Obstacles:
                     if name == key.split()[0] or key == "parts"
                 ]
                 span = next((span for span in spans if span.source not in self._shipped), ours.span)
-                self.add(f"{self.scheduler} cannot run this change to `{block_title(ours)}`", span, "undo the change")
+                self.add(f"{self.scheduler} cannot run this change to `{block_title(ours)}`", span, UNDO)
 
     def _report_weight(self, score: Rule, read_as: int) -> None:
         weight, title = weight_of(self.policy, score), block_title(score)
@@ -114,14 +133,10 @@ class Obstacles:
             last = own[-1] if own else len(fork.trail) - 1
             names = [term.value for term in fork.trail[:last] if term.op == Op.NAMED and term.value]
             what = f"`{names[-1]}`, which `{title}` reads" if names else f"`{title}`"
-            advice = "a config can set params and weights, and cannot change a formula"
-            self.add(f"{self.scheduler} cannot run this change to {what}", fork.trail[last].span, advice)
+            self.add(f"{self.scheduler} cannot run this change to {what}", fork.trail[last].span, NO_FORMULAS)
 
     def _report_lacking(self, rules: Sequence[Rule]) -> None:
-        def place(rule: Rule) -> Span:
-            return (rule.span.source in self._shipped and self._entry(rule.span)) or rule.span
-
-        for _, group in groupby(rules, place):
+        for _, group in groupby(rules, lambda rule: self._place(rule.span)):
             first, *_ = together = list(group)
             titles = some_quoted([block_title(rule) for rule in together], _MOST_NAMED)
             if first.words.get("level") == "not_evaluated":
@@ -129,7 +144,7 @@ class Obstacles:
                 self.add(message, first.span, "give the config that has them with `--merge`, or remove the note")
             else:
                 message = f"{self.scheduler} has no {titles}{': it is simulation only' * _is_simulated(first)}"
-                advice = self.advice_for.get(block_title(first), "remove it, or choose another target")
+                advice = self.advice_for.get(block_title(first), REMOVE)
                 self.add(message, first.changed_at if first.is_standard else first.span, advice)
 
     def _report_extra(self, rules: Sequence[Rule]) -> None:
@@ -155,6 +170,9 @@ class Obstacles:
                 self.add(message, rule.span, "change the order of `extends`, or of the plugins in a merged file")
                 return
 
+    def _place(self, span: Span) -> Span:
+        return (span.source in self._shipped and self._entry(span)) or span
+
     def _entry(self, shipped: Span) -> Span | None:
         by_name = {module.name: module for module in self._modules if module.shipped}
         for document in (module.document for module in self._modules if not module.shipped):
@@ -170,7 +188,7 @@ def _is_simulated(rule: Rule) -> bool:
     return rule.words.get("level") == "simulation"
 
 
-def _is_idle(policy: Policy, rule: Rule) -> bool:
+def is_idle(policy: Policy, rule: Rule) -> bool:
     if rule.kind == "score" and weight_of(policy, rule) == 0:
         return True
     when = simplifier_of(policy).simplify(rule.terms["when"]) if "when" in rule.terms else None

@@ -9,17 +9,22 @@ _WORD = r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 _DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _LABEL_NAME = re.compile(rf"((?=[^/]{{1,253}}/){_DNS_LABEL}(\.{_DNS_LABEL})*/)?{_WORD}")
 _LABEL_VALUE = re.compile(f"({_WORD})?")
-_WORD_RULE = "up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end"
+WORD_RULE = "up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end"
 
 # How many values each operator takes; None is one or more.
 _LABEL_OPERATORS = {"In": None, "NotIn": None, "Exists": 0, "DoesNotExist": 0, "Gt": 1, "Lt": 1}
 _FIELD_OPERATORS = {"In": 1, "NotIn": 1}
 
 
+def is_annotation_key(key: str) -> bool:
+    """As a label's, but in any case."""
+    return key.isascii() and bool(_LABEL_NAME.fullmatch(key.lower()))
+
+
 def label_name(value: Value) -> str:
     name = value.required("give a name such as `example.com/name`").text()
     if name and not _LABEL_NAME.fullmatch(name):
-        value.report("out-of-range", f"{shown(name)} is not a valid name", f"after any `domain/`, use {_WORD_RULE}")
+        value.report("out-of-range", f"{shown(name)} is not a valid name", f"after any `domain/`, use {WORD_RULE}")
     return name
 
 
@@ -47,7 +52,7 @@ def _label_requirement(requirement: Value) -> dict[str, object]:
     for value in requirement["values"].items():
         text = value.text()
         if not _LABEL_VALUE.fullmatch(text):
-            value.report("out-of-range", f"{shown(text)} is not a valid label value", f"use {_WORD_RULE}")
+            value.report("out-of-range", f"{shown(text)} is not a valid label value", f"use {WORD_RULE}")
         elif requirement["operator"].raw in ("Gt", "Lt") and value.raw == text and not text.isdigit():
             value.report("wrong-type", f"{shown(text)} is not a whole number", "`Gt` and `Lt` compare whole numbers")
     return _requirement(requirement, _LABEL_OPERATORS)
