@@ -117,6 +117,7 @@ class Target(StrEnum):
     EKS = "eks"
     KOORDINATOR = "koordinator"
     VOLCANO = "volcano"
+    EXTENDER = "extender"
 
 
 DUMPS = cluster_option("Default: the project's.")

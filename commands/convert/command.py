@@ -2,7 +2,7 @@
 
 import sys
 from io import TextIOWrapper
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,6 +22,10 @@ def import_config(
     print(text, end="")
 
 
+def _for_extender(flag: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="With --to extender")
+
+
 def export_policy(
     policy: Annotated[
         str, typer.Argument(metavar="POLICY", help="A shipped name, a policy file, a scheduler config, or -.")
@@ -35,13 +39,34 @@ def export_policy(
         str | None,
         typer.Option(metavar="NAME", help="The profile's schedulerName. Default: the imported one, or the target's."),
     ] = None,
+    image: Annotated[str | None, _for_extender("--image", "NAME", "The image of schedpolicy.")] = None,
+    scheduler_image: Annotated[
+        str | None,
+        _for_extender("--scheduler-image", "NAME", "The image of kube-scheduler. Default tag: the policy's version."),
+    ] = None,
+    namespace: Annotated[
+        str | None, _for_extender("--namespace", "NAME", "Where it runs. Default: kube-system.")
+    ] = None,
+    shadow: Annotated[
+        bool, _for_extender("--shadow", None, "Run no scheduler, and only report where the policy differs.")
+    ] = False,
+    inputs: Annotated[
+        list[str] | None, _for_extender("--input", "NAME=FILE", "Mount this file for a policy's input. Repeatable.")
+    ] = None,
+    prometheus: Annotated[
+        str | None, _for_extender("--prometheus", "URL", "The server on which the pod runs the queries of inputs.")
+    ] = None,
 ) -> None:
-    """Print a policy as a scheduler's config. Each line that the scheduler cannot run is named instead."""
+    """Print a policy as a scheduler's config, or as manifests that run it. A line that cannot run is named instead."""
     from . import run
+    from .extender.run import Deployment
 
     refuse_empty("--merge", merge)
     refuse_empty("--profile", profile)
-    result = run.export_policy(policy, target, settings or (), merge, profile)
+    refuse_empty("--namespace", namespace)
+    refuse_empty("--prometheus", prometheus)
+    deployment = Deployment(image, scheduler_image, namespace, shadow, inputs or (), prometheus)
+    result = run.export_policy(policy, target, settings or (), merge, profile, deployment)
     warn(result.warnings + result.obstacles)
     if result.obstacles:
         raise typer.Exit(1)

@@ -1,18 +1,19 @@
 """From a scheduler config to policy text, and back."""
 
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from ...configs.exporter import TARGETS, Export, export
+from ...configs.exporter import EXTENDER, TARGETS, Export, export
 from ...configs.importer import joined_text, translate
 from ...configs.koordinator.reader import NAME as SLO_CONTROLLER
 from ...configs.merge import with_line_ends_of
 from ...core.diagnostics import Diagnostic, Source, fail, quoted, suggest
 from ...core.files import LARGEST_SOURCE, STDIN, decode, name_of, read_bytes, read_source, with_plain_newlines
-from ...dsl.policy import Policy
 from ...inputs.profiles import load_profiles, only_version
 from ...inputs.project import FILE_NAME, find_project
+from .extender.run import Deployment, manifests, stanza
 
 
 def import_config(path: str, profile: str | None, settings: Sequence[str]) -> tuple[str, list[Diagnostic]]:
@@ -29,27 +30,42 @@ def import_config(path: str, profile: str | None, settings: Sequence[str]) -> tu
 
 
 def export_policy(
-    reference: str, target: str | None, settings: Sequence[str], merge: str | None, profile: str | None
+    reference: str,
+    target: str | None,
+    settings: Sequence[str],
+    merge: str | None,
+    profile: str | None,
+    deployment: Deployment,
 ) -> Export:
     project = find_project()
     if not (target := target or project.target):
-        advice = f"give `--to` with one of {quoted(TARGETS)}, or set `target` in {FILE_NAME}"
+        advice = f"give `--to` with one of {quoted([*TARGETS, EXTENDER])}, or set `target` in {FILE_NAME}"
         raise fail("usage", "there is no target to export to", help=advice)
     if reference == merge == STDIN:
         raise fail("usage", "standard input can be read only once", help="give a file to `--merge`")
+    if deployment.flags and (merge or target != EXTENDER):
+        advice = "a merged config deploys nothing, so omit one of them" if merge else f"give `--to {EXTENDER}`"
+        other = "--merge" if merge else f"--to {target}"
+        raise fail("usage", f"`{deployment.flags[0]}` does not go with `{other}`", help=advice)
     loaded = load_profiles(reference, settings, cluster=project.version)
     names = {name or SLO_CONTROLLER: name for name in loaded.by_scheduler}
     name = names[_chosen(reference, list(names), profile if len(names) > 1 else None)]
     written_as = name if len(names) > 1 else profile or name
-    policy, profile = loaded.by_scheduler[name], written_as or None
-    result = _merged(policy, target, merge, profile) if merge else export(policy, target, None, profile)
+    policy = loaded.by_scheduler[name]
+    if target != EXTENDER:
+        write = partial(export, policy, target, profile=written_as or None)
+        result = _merged(write, merge) if merge else write()
+    elif merge:
+        result = _merged(partial(stanza, policy, reference, project, profile), merge)
+    else:
+        result = manifests(policy, reference, project, profile if len(names) == 1 else None, deployment)
     return replace(result, warnings=[*loaded.warnings, *loaded.version.warnings(), *result.warnings])
 
 
-def _merged(policy: Policy, target: str, path: str, profile: str | None) -> Export:
+def _merged(write: Callable[[Source], Export], path: str) -> Export:
     data = read_bytes(path, LARGEST_SOURCE)
     original = decode(data, name_of(path))
-    result = export(policy, target, Source(name_of(path), with_plain_newlines(original)), profile)
+    result = write(Source(name_of(path), with_plain_newlines(original)))
     mark = "\ufeff" if result.text and data.startswith(BOM_UTF8) else ""
     return replace(result, text=mark + with_line_ends_of(original, result.text))
 

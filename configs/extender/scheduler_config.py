@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from ...cluster.markers import DEFAULT_SCHEDULER
 from ...cluster.policies import defaults_for, load_source, version_of
 from ...cluster.versions import KubeVersion
-from ...core.diagnostics import InputError, Source, fail, quoted, suggest
+from ...core.diagnostics import InputError, Source, fail, quoted
 from ...dsl.policy import Policy
 from ..common.intent import Data, Intent, given
 from ..common.yaml_writing import yaml_text
@@ -67,18 +66,20 @@ def second_scheduler(policy: Policy, version: KubeVersion, name: str, lease: tup
         return written(plugins)
 
 
-def merged(source: Source, version: KubeVersion, profile: str | None) -> SchedulerConfig:
-    """Raises InputError. It changes no plugin, since the file is its owner's."""
+def merged(source: Source, version: KubeVersion, profile: str | None, likely: str) -> SchedulerConfig:
+    """`likely` is the profile if none is given. Raises InputError. No plugin is changed."""
     translate(source, version)  # its own faults are reported at its own lines
     file = ConfigFile(source, version)
     if not file.configs(KUBE_SCHEDULER):
         raise fail("usage", f"`{source.name}` holds no config of kube-scheduler", help="check `--to`")
     with file.editing(KUBE_SCHEDULER, {}, is_exact=True) as config:
         profiles = profiles_of(config)
-        name = profile or (next(iter(profiles)) if len(profiles) == 1 else DEFAULT_SCHEDULER)
+        name = profile or next(name for name in (likely, *profiles) if name in profiles)
+        advice = f"pick one of {quoted(profiles)} with `--profile`"
         if name not in profiles:
-            advice = (profile and suggest(name, profiles, 0)) or f"pick one of {quoted(profiles)} with `--profile`"
             raise fail("unknown-name", f"`{source.name}` has no profile `{name}`", help=advice)
+        if len(profiles) > 1 and name not in (profile, likely):
+            raise fail("usage", f"`{source.name}` has several profiles", help=advice)
         if profiles[name].get(_SAMPLE) is not None or config.get(_SAMPLE) != 100:
             (profiles[name] if config.get("profiles") else config)[_SAMPLE] = 100
         extenders = config.get("extenders") or []

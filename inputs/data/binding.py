@@ -58,8 +58,13 @@ def written(entry: Cursor) -> Data:
     return Data(partial(_written, entry))
 
 
+def names_file(entry: Cursor, wanted: Input) -> bool:
+    is_table = isinstance(wanted.type, List | Map | Record)
+    return isinstance(entry.raw, str) and (is_table or entry.raw.endswith(_SUFFIXES))
+
+
 def _written(entry: Cursor, wanted: Input) -> Untyped:
-    if isinstance(entry.raw, str) and (isinstance(wanted.type, List | Map | Record) or entry.raw.endswith(_SUFFIXES)):
+    if names_file(entry, wanted):
         return _file(file_named(entry), wanted)
     from .documents import as_written
 
