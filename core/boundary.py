@@ -89,6 +89,12 @@ def bounded(named: Iterable[Path | str], start: Path | str = ".") -> Iterator[No
         _current.reset(token)
 
 
+def look_again() -> None:
+    """For a run that reads its files anew: a link that the user named may lead to another file by now."""
+    if boundary := _current.get():
+        vars(boundary).pop("places", None)
+
+
 def is_inside(path: Path | str) -> bool:
     return (boundary := _current.get()) is None or boundary.has(real(path))
 

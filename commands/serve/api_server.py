@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from json import JSONDecodeError
 from typing import Any
 from urllib.parse import quote
 
@@ -140,5 +141,9 @@ def _translated() -> Iterator[None]:
         yield
     except msgspec.DecodeError:
         raise ApiError(0, "it does not answer as an API server does") from None
+    except httpx2.LocalProtocolError:  # it would quote the token
+        raise ApiError(0, "the token holds a character that no header may") from None
+    except JSONDecodeError:
+        raise ApiError(0, "the kubeconfig's exec plugin printed no JSON") from None
     except (httpx2.HTTPError, ConfigError, OSError) as error:
         raise ApiError(0, str(error) or type(error).__name__) from None

@@ -1,7 +1,10 @@
 """The arguments of `serve`."""
 
+import os
 import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -54,26 +57,50 @@ def serve(
 ) -> None:
     """Decide real placements, as an extender of kube-scheduler. It is the one command that writes to a cluster."""
     require_serving()
-    from ...inputs.data.origins import check_url
-    from ...inputs.request import with_project
-    from .api_server import ApiServer
-    from .login import connect
-    from .rulebook import Settings, load_rulebook
-    from .server import Server
-    from .telemetry import Telemetry
+    # As a container's first process, it would ignore SIGTERM for as long as it has no handler.
+    with _on_signals(sys.exit, signal.SIGTERM):
+        from ...inputs.data.binding import files_named
+        from ...inputs.data.origins import check_url
+        from ...inputs.request import with_project
+        from .api_server import ApiServer
+        from .login import connect
+        from .rulebook import Settings, load_rulebook
+        from .server import Server
+        from .telemetry import Telemetry
 
-    refuse_empty("--scheduler", *schedulers or ())
-    refuse_empty("--scheduler-config", scheduler_config)
-    refuse_empty("--context", options.context)
-    check_url(options.prometheus)
-    options = with_project(options)
-    if options.policy in (None, "-"):
-        raise fail("usage", "there is no policy file to serve", help="give one with `-p`")
-    settings = Settings(options, schedulers or (), scheduler_config, shadow, port, interval)
-    load_rulebook(settings, options.version)  # its mistakes come before any login
-    telemetry = Telemetry(output == Format.JSON if output else not sys.stdout.isatty())
-    server = Server(settings, ApiServer(connect(options.kubeconfig, options.context)), telemetry)
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: server.stopping.set())
-    server.run()
-    raise typer.Exit(int(server.has_failed))
+        refuse_empty("--scheduler", *schedulers or ())
+        refuse_empty("--scheduler-config", scheduler_config)
+        refuse_empty("--context", options.context)
+        check_url(options.prometheus)
+        options = with_project(options)
+        if options.policy is None:
+            raise fail("usage", "there is no policy to serve", help="give one with `-p`")
+        _refuse_pipes(options.policy, scheduler_config, *files_named(options.inputs).values())
+        if sys.stdout is None:
+            raise fail("unwritable", "cannot write the log: standard output is closed")
+        settings = Settings(options, schedulers or (), scheduler_config, shadow, port, interval)
+        load_rulebook(settings, options.version)  # its mistakes come before any login
+        telemetry = Telemetry(output == Format.JSON if output else not sys.stdout.isatty())
+        server = Server(settings, ApiServer(connect(options.kubeconfig, options.context)), telemetry)
+    telemetry.on_write_error = server.stopping.set
+    if telemetry.write_error is None:
+        with _on_signals(server.stopping.set, signal.SIGTERM, signal.SIGINT):
+            server.run()
+    raise telemetry.write_error or typer.Exit(int(server.has_failed))
+
+
+def _refuse_pipes(*names: str | None) -> None:
+    for name in filter(None, names):
+        if name == "-" or (os.path.exists(name) and not (os.path.isfile(name) or os.path.isdir(name))):
+            message = f"`{name}` can be read only once, and `serve` reads its files again to follow edits"
+            raise fail("usage", message, help="save it as a file")
+
+
+@contextmanager
+def _on_signals(stop: Callable[[], None], *numbers: int) -> Iterator[None]:
+    before = {number: signal.signal(number, lambda *_: stop()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,14 +1,15 @@
 """The answers to the scheduler. `/filter` gives only the policy's winner, and counts the pod there from then on."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 import numpy as np
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from ...cluster.model import Pod
 from ...core.diagnostics import InputError
-from ...engine.scheduler.offers import first_objections, survives_evictions
+from ...engine.scheduler.offers import first_objections, survives_evictions, would_take
 from ...engine.scheduler.placer import Placer
 from ...inputs.followed import annotations_written
 from .api_server import ApiError
@@ -27,6 +28,12 @@ NOT_PENDING = "schedpolicy has seen the pod bound or deleted"
 
 class Unanswerable(Exception):
     """The scheduler is to try again later."""
+
+
+class _Verdict(Struct):
+    node: str = ""
+    reasons: dict[str, str] = {}  # for every offered node, if none is taken
+    annotations: dict[str, str | None] = {}  # None removes what an earlier attempt or the pod's author wrote
 
 
 class Extender:
@@ -54,13 +61,14 @@ class Extender:
             return FilterResult(names)
         try:
             with self._mirror.lock:
-                result, annotations = self._decide(asked, names)
-            if annotations:
-                self._annotate(asked.value, annotations)
+                pod = self._take_in(asked)
+                verdict = self._decide(pod, names) if pod else _Verdict(reasons=dict.fromkeys(names, NOT_PENDING))
+            if pod and verdict.annotations:
+                self._annotate(pod, verdict.annotations)
         except (Unanswerable, InputError) as error:
             return FilterResult(error=self._failed("filter", asked, error))
-        self._telemetry.answers.labels("filter", "placed" if result.node_names else "refused").inc()
-        return result
+        self._report(asked.name, verdict)
+        return FilterResult([verdict.node] if verdict.node else [], verdict.reasons)
 
     def preempt(self, body: bytes) -> PreemptResult:
         """Raises Unanswerable, since this answer has no place for an error."""
@@ -95,59 +103,42 @@ class Extender:
         return None
 
     def _take_in(self, asked: Change) -> Pod | None:
-        """The pod as the request has it, for the watch may be behind. None if the watch is ahead."""
-        mirror = self._mirror
         if trouble := self._trouble():
             raise Unanswerable(f"it is not in step with the cluster ({trouble})")
         if problem := asked.problem or (asked.value and asked.value.unread):
             raise Unanswerable(f"it cannot read the pod: {problem}")
-        known = mirror.pods.get(asked.name)
-        is_bound = asked.node_name or (known and known.uid == asked.uid and known.node_name)
-        if asked.value is None or asked.uid in mirror.gone or is_bound:
-            return None
-        self.ledger.release(asked.name, "retried")
-        mirror.apply(asked)
-        return mirror.pods[asked.name]
+        return self.ledger.take_in(asked)
 
-    def _decide(self, asked: Change, names: list[str]) -> tuple[FilterResult, Mapping[str, str | None]]:
-        mirror, watched = self._mirror, self._mirror.pods.get(asked.name)
-        if not (pod := self._take_in(asked)):
-            return FilterResult([], dict.fromkeys(names, NOT_PENDING)), {}
-        mirror.set_incoming(pod.key, True)
-        try:
-            placer = mirror.placer()
-            decision = placer and placer.decide(pod, self._offered(placer, names))
-            if placer and decision and decision.node is not None:
-                placer.commit(decision)
-                self.ledger.add(asked, watched)
-                reasons = None
-            else:
-                reasons = first_objections(placer.scheduler(pod), decision) if placer and decision else {}
-        finally:
-            if pod.key not in self.ledger:
-                mirror.set_incoming(pod.key, False)
-        for note in decision.notes if decision else ():
-            if note.level == "not_evaluated":
-                self._telemetry.log_once("warning", "not-evaluated", f"not evaluated: {note.text}", pod=pod.key)
-        if reasons is not None:
-            return self._refusal(pod, names, reasons), {}
-        assert placer and decision and decision.node is not None
+    def _decide(self, pod: Pod, names: list[str]) -> _Verdict:
+        with self.ledger.deciding(pod):
+            if not (placer := self._mirror.placer()):
+                return self._refusal(pod, names, {})
+            decision = placer.decide(pod, self._offered(placer, names))
+            for note in decision.notes:
+                if note.level == "not_evaluated":
+                    self._telemetry.log_once("warning", "not-evaluated", f"not evaluated: {note.text}", pod=pod.key)
+            if decision.node is None:
+                return self._refusal(pod, names, first_objections(placer.scheduler(pod), decision))
+            placer.commit(decision)
+            self.ledger.add(pod)
         self.waker.forget(pod.key)
-        node, keys = placer.world.nodes[decision.node].name, annotations_written(placer.route(pod))
-        self._telemetry.log("info", "placed", f"{pod.key} goes to {node}", pod=pod.key, node=node)
-        left = {*pod.annotations, *(watched.annotations if watched else ())}  # by an earlier attempt, or by its author
-        values = {key: decision.assigned.get(rule) for rule, key in keys.items()}
-        return FilterResult([node]), {key: value for key, value in values.items() if value is not None or key in left}
+        values = {key: decision.assigned.get(rule) for rule, key in annotations_written(placer.route(pod)).items()}
+        changed = {key: value for key, value in values.items() if value is not None or key in pod.annotations}
+        return _Verdict(placer.world.nodes[decision.node].name, annotations=changed)
 
-    def _refusal(self, pod: Pod, names: list[str], reasons: Mapping[str, str]) -> FilterResult:
-        doubtful = set(self._mirror.unreadable.values())
-        failed = {name: UNREADABLE_NODE if name in doubtful else reasons.get(name, UNKNOWN_NODE) for name in names}
+    def _refusal(self, pod: Pod, names: list[str], objections: Mapping[str, str]) -> _Verdict:
         self.waker.add(pod, partial(self._has_room, self.waker.shared(names)))
-        texts, counts = np.unique(list(failed.values()), return_counts=True)
-        said = dict(zip(texts.tolist(), counts.tolist(), strict=True))
-        summary = ", ".join(f"{count} {text}" for text, count in said.items())
-        self._telemetry.log("info", "refused", f"{pod.key} is refused: {summary}", pod=pod.key, reasons=said)
-        return FilterResult([], failed)
+        known = {**objections, **dict.fromkeys(self._mirror.unreadable.values(), UNREADABLE_NODE)}
+        return _Verdict(reasons={name: known.get(name, UNKNOWN_NODE) for name in names})
+
+    def _report(self, key: str, verdict: _Verdict) -> None:
+        self._telemetry.answers.labels("filter", "placed" if verdict.node else "refused").inc()
+        if verdict.node:
+            self._telemetry.log("info", "placed", f"{key} goes to {verdict.node}", pod=key, node=verdict.node)
+        else:
+            counts = dict(sorted(Counter(verdict.reasons.values()).items()))
+            summary = ", ".join(f"{count} {text}" for text, count in counts.items()) or "no node was offered"
+            self._telemetry.log("info", "refused", f"{key} is refused: {summary}", pod=key, reasons=counts)
 
     def _offered(self, placer: Placer, names: Sequence[str]) -> np.ndarray:
         rows, size = placer.world.node_rows, len(placer.world.nodes)
@@ -158,7 +149,7 @@ class Extender:
 
     def _has_room(self, names: Sequence[str], pod: Pod) -> bool:
         placer = self._mirror.placer()
-        return bool(placer and placer.scheduler(pod).has_room(pod, self._offered(placer, names)))
+        return bool(placer and would_take(placer.scheduler(pod), pod, self._offered(placer, names)))
 
     def _would_accept(self, victims: Mapping[str, Victims], pod: Pod) -> list[str]:
         """The nodes that pass the filters once their victims have gone."""

@@ -1,13 +1,13 @@
 """The HTTP side. It has no authentication, so it listens on loopback only."""
 
+import sys
 import time
-import traceback
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from threading import Lock
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -25,7 +25,11 @@ IDLE_SECONDS = 120  # longer than Go's client keeps a connection, so that we nev
 Verb = Callable[[bytes], msgspec.Struct]
 
 
-class Listener(ThreadingHTTPServer):
+class Listener(ThreadingTCPServer):
+    """The library's own HTTP server would first look up this host's name, which can take long."""
+
+    allow_reuse_address = daemon_threads = True
+
     def __init__(
         self, port: int, verbs: Mapping[str, Verb], trouble: Callable[[], str | None], telemetry: Telemetry
     ) -> None:
@@ -36,9 +40,11 @@ class Listener(ThreadingHTTPServer):
         except OSError as error:
             message = f"cannot listen on {LOOPBACK}:{port}: {(error.strerror or str(error)).lower()}"
             raise fail("usage", message, help="choose another with `--port`") from None
+        self.server_port = self.server_address[1]
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """The client has gone, as the scheduler does after its timeout."""
+        if not isinstance(sys.exception(), OSError):  # the client has gone, as the scheduler does after its timeout
+            self.telemetry.log_fault("a request failed")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -52,8 +58,21 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
+    def handle_expect_100(self) -> bool:
+        super().handle_expect_100()
+        self.wfile.flush()
+        return True
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        """For what the library refuses. Its own message would quote the request."""
+        self.request_version = self.protocol_version  # or a request that names none gets no status
+        if code == HTTPStatus.NOT_IMPLEMENTED:
+            self._refuse(HTTPStatus.NOT_IMPLEMENTED, "only GET and POST are answered")
+        else:
+            self._refuse(HTTPStatus(code), "the request's head is malformed or too long")
+
     def do_GET(self) -> None:
-        path = urlsplit(self.path).path
+        path = self.path.partition("?")[0]
         if path == "/metrics":
             self._send(HTTPStatus.OK, generate_latest(self.server.telemetry.registry), CONTENT_TYPE_LATEST)
         elif path in ("/readyz", "/livez"):
@@ -64,18 +83,19 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, "GET takes /readyz, /livez or /metrics")
 
     def do_POST(self) -> None:
-        name, length = urlsplit(self.path).path.strip("/"), self.headers.get("Content-Length", "")
+        name, length = self.path.partition("?")[0].strip("/"), self.headers.get("Content-Length", "")
         if name not in self.server.verbs:
             advice = "POST takes /filter or /preempt" if self.server.verbs else "a shadow is no extender"
             self._refuse(HTTPStatus.NOT_FOUND, advice)
         elif "Origin" in self.headers:  # a web page can reach loopback too
             self._refuse(HTTPStatus.FORBIDDEN, "a browser may not ask")
-        elif not (length.isascii() and length.isdecimal() and len(length) < 20):
+        elif "Transfer-Encoding" in self.headers or not (length.isascii() and length.isdecimal() and len(length) < 20):
             self._refuse(HTTPStatus.LENGTH_REQUIRED, "the request needs a Content-Length")
         elif int(length) > LARGEST_REQUEST:
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"the request has over {LARGEST_REQUEST:,} bytes")
+        elif len(body := self.rfile.read(int(length))) < int(length):
+            self._refuse(HTTPStatus.BAD_REQUEST, "the request is cut short")
         else:
-            body = self.rfile.read(int(length))
             with self.server.answering:
                 self._answer(name, body)
 
@@ -87,9 +107,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.BAD_REQUEST, str(error))
         except Unanswerable as error:
             self._send(HTTPStatus.SERVICE_UNAVAILABLE, msgspec.json.encode({"Error": str(error)}))
-        except Exception as error:  # one pod must not stop the answers for all others
+        except Exception:  # one pod must not stop the answers for all others
             self.server.telemetry.answers.labels(name, "error").inc()
-            self.server.telemetry.log("error", "fault", f"/{name} failed: {error!r}", trace=traceback.format_exc())
+            self.server.telemetry.log_fault(f"/{name} failed")
             self._send(HTTPStatus.INTERNAL_SERVER_ERROR, b'{"Error":"schedpolicy failed: see its log"}')
         else:
             self.server.telemetry.seconds.labels(name).observe(time.perf_counter() - started)

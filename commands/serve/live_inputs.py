@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 import msgspec
 
-from ...cluster.data.bindings import Bindings, Data
+from ...cluster.data.bindings import UNDECLARED, Bindings, Data
 from ...cluster.data.cells import Untyped
 from ...cluster.model import Snapshot
 from ...cluster.store import Dump
-from ...core.diagnostics import Diagnostic, fail
+from ...core.diagnostics import Diagnostic, fail, suggest
 from ...dsl.terms.inputs import Input, Origin
 from ...inputs.data.binding import files_named, with_inputs, with_origins
 from ...inputs.data.objects import objects_data
@@ -19,6 +19,8 @@ from ...inputs.data.origins import Origins
 from ...inputs.project import find_project
 from ...inputs.request import Options
 from .api_server import ApiError, ApiServer, NotFound
+
+UNUSED = "unused-setting"
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,23 @@ def read_inputs(wanted: Sequence[Input], options: Options, api: ApiServer) -> In
     bindings = with_inputs(with_origins(Snapshot(), origins, settings), files_named(options.inputs)).inputs
     values = {each: bindings.value(each) for each in wanted}
     warnings = [warning for each in wanted if (data := bindings.find(each)) for warning in data.typed(each)[1]]
+    names = [each.name for each in wanted]
+    for name in (name for name in bindings.named if name not in names):
+        message = f"`{name}` is bound, but no rule that places a pod reads such an input"
+        warnings.append(Diagnostic(UNDECLARED, message, help=suggest(name, names), severity="warning"))
+    if options.prometheus and not origins.has_queried():
+        warnings.append(
+            Diagnostic(UNUSED, "`--prometheus` is given, but no input has a query to run", severity="warning")
+        )
     return InputData(bindings, values, warnings)
 
 
 @dataclass(frozen=True, kw_only=True)
 class _ClusterOrigins(Origins):
     api: ApiServer
+
+    def has_queried(self) -> bool:
+        return any(origin.query for origin in self._found)
 
     def _find(self, origin: Origin, wanted: Input) -> Data | None:
         if not (origin.kind or origin.config_map):

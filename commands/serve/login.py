@@ -40,12 +40,19 @@ def connect(kubeconfig: str | None, context: str | None) -> httpx2.Client:
 
 def _files(kubeconfig: str | None) -> list[KubeConfig]:
     if kubeconfig:
-        return [KubeConfig.from_file(kubeconfig)]
+        return [_read(kubeconfig)]
     named = (os.environ.get("KUBECONFIG") or DEFAULT_KUBECONFIG).split(os.pathsep)
-    found = [KubeConfig.from_file(name) for name in named if name and Path(name).expanduser().is_file()]
+    found = [_read(name) for name in named if name and Path(name).expanduser().is_file()]
     if not (found or "KUBERNETES_SERVICE_HOST" in os.environ):
         raise ConfigError("there is no kubeconfig")
     return found or [KubeConfig.from_service_account()]
+
+
+def _read(name: str) -> KubeConfig:
+    """kubectl leaves out what a file lacks, or writes null for it."""
+    path = Path(name).expanduser()
+    given = yaml.safe_load(path.read_bytes()) or {}
+    return KubeConfig.from_dict(given | {key: given.get(key) or [] for key in ("clusters", "contexts", "users")}, path)
 
 
 def _chosen(files: list[KubeConfig], context: str | None) -> SingleConfig:

@@ -7,13 +7,14 @@ from pathlib import Path
 from ...cluster.markers import DEFAULT_SCHEDULER
 from ...cluster.versions import KubeVersion
 from ...configs.extender.limits import overruled, refusals, scheduler_name
+from ...core.boundary import look_again
 from ...core.diagnostics import Diagnostic, InputError, fail, quoted
 from ...dsl.linker import catalog
 from ...inputs.followed import Followed, followed
 from ...inputs.profiles import DEFAULT_POLICY, Profiles, load_profiles
 from ...inputs.request import Options
 from .api_server import ApiError, ApiServer
-from .live_inputs import InputData, read_inputs
+from .live_inputs import UNUSED, InputData, read_inputs
 
 Stamps = dict[str, tuple[int, int, int] | None]
 
@@ -41,6 +42,7 @@ def load_rulebook(settings: Settings, version: KubeVersion) -> Rulebook:
     """Raises InputError, also for what an extender cannot honour."""
     options = settings.options
     assert options.policy
+    look_again()
     profiles = load_profiles(options.policy, options.settings, options.profile, version)
     policies, names = profiles.policies, settings.schedulers or _schedulers(profiles, settings.is_shadow)
     if refused := [each for policy in policies for each in refusals(policy)]:
@@ -53,8 +55,12 @@ def load_rulebook(settings: Settings, version: KubeVersion) -> Rulebook:
         raise fail("unknown-name", f"`{settings.scheduler_config}` has no profile {quoted(strays)}", help=advice)
     pairs = [(profiles.by_scheduler.get(name, policies[0]), theirs.get(name) or theirs[""]) for name in names]
     warnings = [*profiles.warnings, *profiles.version.warnings(), *(w for pair in pairs for w in overruled(*pair))]
+    if options.clusters:
+        message = "the project's `cluster` is not read, since `serve` follows the live cluster alone"
+        warnings.append(Diagnostic(UNUSED, message, severity="warning"))
     modules = (module for policy in policies for module in policy.module.reached if not module.shipped)
-    files = {module.document.source.name for module in modules} | ({options.policy} - set(catalog.shipped()))
+    named = {options.policy, settings.scheduler_config or DEFAULT_POLICY} - set(catalog.shipped())
+    files = {module.document.source.name for module in modules} | named
     return Rulebook(profiles, frozenset(names), followed(policies), warnings, frozenset(files))
 
 
@@ -72,8 +78,15 @@ def checked_inputs(book: Rulebook, settings: Settings, api: ApiServer) -> InputD
 
 def stamps_of(files: Iterable[str]) -> Stamps:
     """A mounted ConfigMap is edited by pointing a link at another file."""
-    found = {name: Path(name).stat() if Path(name).is_file() else None for name in files}
-    return {name: stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size) for name, stat in found.items()}
+    return {name: _stamp(name) for name in files}
+
+
+def _stamp(name: str) -> tuple[int, int, int] | None:
+    try:
+        found = Path(name).stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_ctime_ns, found.st_size  # `cp -p` keeps the time of modification
 
 
 def _schedulers(profiles: Profiles, is_shadow: bool) -> list[str]:

@@ -1,6 +1,9 @@
 """What a server tells of itself: a line of log for each event, and Prometheus metrics."""
 
 import json
+import sys
+import traceback
+from collections.abc import Callable
 from datetime import UTC, datetime
 from threading import Lock
 from typing import Any, Literal
@@ -20,6 +23,8 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 
 class Telemetry:
     def __init__(self, as_json: bool = True) -> None:
         self._as_json, self._printing, self._said = as_json, Lock(), set[object]()
+        self.write_error: OSError | None = None
+        self.on_write_error: Callable[[], None] = lambda: None
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         own: dict[str, Any] = {"namespace": "schedpolicy", "registry": self.registry}
@@ -45,7 +50,16 @@ class Telemetry:
         else:  # a reason or a label is a user's text, and must not steer the terminal
             line = f"{time} {level:7} " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
         with self._printing:
-            print(line, flush=True)
+            try:
+                print(line, flush=True)
+            except OSError as error:  # any thread may log, and none is to fail in the middle of its work
+                self.write_error = error
+                self.on_write_error()
+
+    def log_fault(self, what: str) -> None:
+        """Of the exception that is being handled. Its `repr` could hold a whole pod, env values and all."""
+        error = sys.exception()
+        self.log("error", "fault", f"{what}: {type(error).__name__}: {error}", trace=traceback.format_exc())
 
     def log_once(self, level: Level, event: str, message: str, **more: object) -> None:
         if message not in self._said:

@@ -7,7 +7,7 @@ from ..blocks.common.checks import Filter
 from ..blocks.common.decision import Decision
 from ..blocks.common.scorer import best_places
 from ..blocks.common.trial import Trial
-from ..columns.column import Array
+from ..columns.column import NO_ROWS, Array
 from ..results import Explanation
 from .cycle import Scheduler
 from .explainer import in_full
@@ -36,10 +36,19 @@ def survives_evictions(scheduler: Scheduler, pod: Pod, nodes: Array, victims: Ar
     return passing
 
 
+def would_take(scheduler: Scheduler, pod: Pod, offered: Array) -> bool:
+    """Whether one of these nodes passes every filter, with the room that is held for nominated pods."""
+    if not scheduler.has_room(pod, offered):
+        return False
+    return not scheduler.world.nominations or bool(
+        len(survives_evictions(scheduler, pod, offered.nonzero()[0], NO_ROWS))
+    )
+
+
 def compared(placer: Placer, pod: Pod, row: int) -> Explanation | None:
     """Why the policy would not have chosen this node, with every feasible one scored. None if it is among the best."""
     scheduler, decision = placer.scheduler(pod), placer.decide(pod, np.ones(len(placer.world.nodes), bool))
-    if decision.node == row:
+    if decision.node == row and (decision.took_nominated or decision.walk.visited is None):
         return None
     if decision.walk.visited is not None:
         scheduler.rank_all(decision)
