@@ -30,7 +30,7 @@ from .volcano.reader import SCHEDULER, VOLCANO
 from .volcano.writer import take_out_extras, write_config
 
 EXTENDER = "extender"  # a target that runs the policy itself, and so has no config to read back
-_SERVE = f"`export --to {EXTENDER}` runs it beside a stock kube-scheduler"
+_SERVE = f"`export --to {EXTENDER}` can run this line"
 _MOST_EKS_RESOURCES, _LONGEST_EKS_NAME = 100, 253
 _EKS_TYPES = ("LeastAllocated", "MostAllocated")
 _VOLCANO_FLAGS = {

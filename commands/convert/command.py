@@ -22,8 +22,8 @@ def import_config(
     print(text, end="")
 
 
-def _for_extender(flag: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="With --to extender")
+def _for_extender(flags: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(*flags.split(), metavar=metavar, help=help, rich_help_panel="With --to extender")
 
 
 def export_policy(
@@ -45,7 +45,7 @@ def export_policy(
         _for_extender("--scheduler-image", "NAME", "The image of kube-scheduler. Default tag: the policy's version."),
     ] = None,
     namespace: Annotated[
-        str | None, _for_extender("--namespace", "NAME", "Where it runs. Default: kube-system.")
+        str | None, _for_extender("--namespace -n", "NAME", "Where it runs. Default: kube-system.")
     ] = None,
     shadow: Annotated[
         bool, _for_extender("--shadow", None, "Run no scheduler, and only report where the policy differs.")

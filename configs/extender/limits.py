@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ...cluster.markers import DEFAULT_SCHEDULER
 from ...cluster.policies import version_of
+from ...cluster.versions import VERSION_PARAM
 from ...core.diagnostics import Diagnostic, InputError, Span
 from ...dsl.loader import with_setting
 from ...dsl.policy import Policy, Rule
@@ -52,6 +53,18 @@ def overruled(policy: Policy, scheduler: Policy | None = None) -> list[Diagnosti
     found = Obstacles(policy, "the scheduler", {})
     found.add_together(_Overruling(policy, scheduler or shipped_policy(BASE), found).findings())
     return [replace(each, code=OVERRULED, severity="warning") for each in found.every()]
+
+
+def only_named(policy: Policy) -> list[Diagnostic]:
+    """Warnings for the notes that `import` writes in the place of plugins, which a stock scheduler lacks."""
+    notes = (rule for rule in policy.of_kind("note") if not rule.block.module.shipped)
+    message = "the policy only names what `{}` stands for, so the exported scheduler does not run that"
+    advice = "to keep a plugin or another extender, give the config that has it with `--merge`"
+    return [
+        Diagnostic("beside-export", message.format(block_title(rule)), rule.span, advice, "warning")
+        for rule in notes
+        if rule.words.get("level") == "not_evaluated"
+    ]
 
 
 def _refusal(policy: Policy, rule: Rule) -> tuple[Span, str, str] | None:
@@ -127,7 +140,8 @@ class _Overruling:
                 own, other = version_of(self.policy).number, version_of(self.scheduler).number
                 message = f"the policy follows Kubernetes {own}, and the scheduler runs {{}} as {other} has them"
                 advice = f"a node must pass both; to follow the scheduler, give `--set version={other}`"
-                yield ours, self._changed_at(ours, theirs, key), message, advice
+                version = self.policy.module.param_named(VERSION_PARAM)
+                yield ours, version.versions[-1].span if version else None, message, advice
             elif key:
                 message = "the scheduler runs its own {} first, so this change counts only where it is tighter"
                 advice = "to narrow, add a filter of your own; to loosen, change the scheduler's config too"

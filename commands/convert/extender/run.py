@@ -10,7 +10,7 @@ from ....cluster.markers import DEFAULT_SCHEDULER
 from ....cluster.versions import KubeVersion, numbers_of
 from ....configs.common.yaml_writing import yaml_text
 from ....configs.exporter import Export
-from ....configs.extender.limits import SCHEDULER, overruled, refusals, scheduler_name
+from ....configs.extender.limits import SCHEDULER, only_named, overruled, refusals, scheduler_name
 from ....configs.extender.scheduler_config import URL, merged, second_scheduler, stock_version
 from ....core.diagnostics import Diagnostic, Source, fail
 from ....dsl.policy import Policy
@@ -54,7 +54,7 @@ def manifests(policy: Policy, reference: str, project: Project, name: str | None
     names, version = _names(policy, name, options.namespace), stock_version(policy, project.version)
     image = _image("--image", options.image, "build it from the Dockerfile in schedpolicy's source, and push it")
     config = second_scheduler(policy, version, names.scheduler, (names.namespace, names.base))
-    warnings, read = overruled(policy, config.policy), followed([policy])
+    warnings, read = [*overruled(policy, config.policy), *only_named(policy)], followed([policy])
     main, files = policy_files(policy.module.file, reference)
     inputs = carried_inputs(policy, read.inputs, project.inputs, options.input, options.prometheus)
     files |= inputs.files | ({FILE_NAME: yaml_text({"inputs": inputs.settings})} if inputs.settings else {})

@@ -2,5 +2,5 @@
 format: 1
 policy: policies/main.policy
 # cluster: cluster.json    # from `kubectl get nodes,pods -A -o json`
-# target: kube             # the scheduler that must be able to run the policy; none can run a filter of your own
+# target: kube             # the scheduler that must be able to run the policy; only extender runs your own filters
 # lint: {unused-definition: error}

@@ -109,6 +109,9 @@ exports: # `explain` must answer in the mounted folder, with the container's arg
   what is overruled:
     files: {p.policy: "extends kube.default\noverride preempt { may_evict: false }"}
     warns: ["warning[overruled]", "p.policy:2"]
+  a plugin that is only named:
+    files: {p.policy: "extends kube.default\nnote Coscheduling { text: \"a plugin\", level: \"not_evaluated\" }"}
+    warns: ["`note Coscheduling` stands for"]
 
 errors:
   what an extender cannot run: {args: volcano.default, status: 1, says: an extender cannot run}
@@ -133,6 +136,10 @@ errors:
     says: Rack.example.com
   a file that is not the project's:
     files: {p.policy: *priced, schedpolicy.yaml: "inputs: {prices: ../outside.csv}", ../outside.csv: "node,price\nhunter2,1"}
+    says: outside the project
+    hides: hunter2
+  a policy that is not the project's:
+    files: {p.policy: 'extends "../outside.policy"', ../outside.policy: "extends kube.default # hunter2"}
     says: outside the project
     hides: hunter2
   an absolute path:

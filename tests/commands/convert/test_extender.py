@@ -129,12 +129,19 @@ def test_merges(case):
     [
         ("kind: Pod", (), "holds no config of kube-scheduler"),
         (HEAD + "profiles: [{schedulerName: a}, {schedulerName: b}]", (), "pick one of `a`, `b`"),
+        ("plugins: {enabled: [Coscheduling]}", (), "has no place for `extenders`"),
         (HEAD, ("--profile", "a"), "has no profile `a`"),
     ],
 )
 def test_what_cannot_be_merged(config, more, words):
     result = run("export", "kube.default", "--to", "extender", "--merge", "-", *more, stdin=config)
     assert (result.status, words in result.err) == (2, True)
+
+
+def test_a_config_inside_another_file_is_merged():
+    patch = "cluster:\n  scheduler:\n    config:\n      profiles: [{schedulerName: a}]\n"
+    merged = yaml.safe_load(run("export", "kube.default", "--to", "extender", "--merge", "-", stdin=patch).out)
+    assert list(merged["cluster"]["scheduler"]["config"]) == ["profiles", "extenders"]
 
 
 @pytest.mark.parametrize("more", ["", "--shadow"])
