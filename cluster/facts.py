@@ -107,6 +107,9 @@ class Fact:
 
     A pod's fact may have a `key`: the part of its `reads` that tells pods apart, so that more of them share values.
 
+    A fact of the cluster that reads only nodes may have `amended`. It gets the view, the last value and each node that
+    was replaced, before and after. It gives the new value, or None if that is better computed afresh.
+
     A fact with a `param` is read only as `bound`. Its `value` then gets that param's value first.
     """
 
@@ -125,13 +128,14 @@ class Fact:
         reads: tuple[str, ...] = (),
         given_by: tuple[str, ...] = (),
         key: Callable[[Pod], Hashable] | None = None,
+        amended: Callable[[View, Any, Sequence[tuple[Node, Node]]], Any] | None = None,
         changes: Literal["never", "with_metrics"] | None = None,
     ) -> None:
         if path:
             optional, value, reads = True, lambda _, owner: owner.at_paths.get(name), (f"{entity}.at_paths",)
         self.entity, self.name, self.type, self.doc, self.optional = entity, name, type, doc, optional
         self.path = tuple(path.split(".")) if path else ()
-        self.placed, self.param, self.given_by, self.key = placed, param, given_by, key
+        self.placed, self.param, self.given_by, self.key, self.amended = placed, param, given_by, key, amended
         self.is_plain = value is None and placed is None
         self.value: Callable[..., Any] = value or (lambda _, owner: getattr(owner, name))
         self.reads = (f"{entity}.{name}",) if self.is_plain else reads or _placement_reads(placed)
@@ -145,6 +149,11 @@ class Fact:
     @property
     def field(self) -> Field:
         return Field(self.type, self.doc, self.optional, self.param)
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        """Those that it reads, beyond pods and nodes."""
+        return frozenset(word for word in self.reads if word[0].isupper() and "." not in word) - {"Pod", "Node"}
 
     def bound(self, name: BoundName) -> "Fact":
         fact = copy(self)

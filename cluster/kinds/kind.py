@@ -1,11 +1,11 @@
 """How a kind of object is declared. Reading, listing, saving, anonymizing and the documented role follow from it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from ..model import Key, Pod, Snapshot, Table
+from ..model import Grouping, Key, Pod, Snapshot, Table
 from ..store import DEFAULT_NAMESPACE, Found
 from ..wire import Object
 from .plausibility import Readings
@@ -73,14 +73,22 @@ class Kind(Generic[W, V]):
         return snapshot.table(self.name)
 
     def get(self, snapshot: Snapshot, name: str, namespace: str = "") -> V | None:
-        return self.of(snapshot).get((namespace, name))
+        return snapshot.table(self.name, (_own_key, key := (namespace, name))).get(key)
+
+    def grouped(self, snapshot: Snapshot, by: Grouping, name: Hashable) -> Table[V]:
+        return snapshot.table(self.name, (by, name)).group(by, name)
 
     def by_name(self, snapshot: Snapshot, namespace: str = "") -> Mapping[str, V]:
-        return self.of(snapshot).derived(_by_namespace).get(namespace, {})
+        return self.grouped(snapshot, _namespace, namespace).derived(_by_name)
 
 
-def _by_namespace(table: Table[V]) -> dict[str, dict[str, V]]:
-    found: dict[str, dict[str, V]] = {}
-    for (namespace, name), value in table.items():
-        found.setdefault(namespace, {})[name] = value
-    return found
+def _own_key(key: Key, _: object) -> Key:
+    return key
+
+
+def _namespace(key: Key, _: object) -> str:
+    return key[0]
+
+
+def _by_name(table: Table[V]) -> dict[str, V]:
+    return {name: value for (_, name), value in table.items()}

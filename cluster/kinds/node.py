@@ -1,6 +1,7 @@
 """Nodes, and what they are together."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -36,6 +37,7 @@ from .requests import amounts, exact
 
 # `--anonymize` keeps these names.
 _FEATURES = ("RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport", "VolumeBindMountOptions")
+_MOST_AMENDED = 200  # images, for each of which the nodes are searched
 
 
 class NodeSpec(Part, frozen=True):
@@ -132,6 +134,23 @@ def _images(view: View, _: object) -> Record:
     return Frozen((name, Frozen(size=size, holders=holders[name])) for name, size in sizes.items())
 
 
+def _amended_images(view: View, images: Record, replaced: Sequence[tuple[model.Node, model.Node]]) -> Record | None:
+    gained: Counter[str] = Counter()
+    for old, new in replaced:
+        for name, size in old.images.items() ^ new.images.items():
+            gained[name] += 1 if new.images.get(name) == size else -1
+    if len(gained) > _MOST_AMENDED:
+        return None
+    amended = Frozen(images)
+    for name, more in gained.items():
+        if holders := more + (images[name]["holders"] if name in images else 0):
+            size = next(node.images[name] for node in view.nodes if name in node.images)
+            amended[name] = Frozen(size=size, holders=holders)
+        else:
+            amended.pop(name, None)
+    return amended
+
+
 IMAGE = record(
     "Image",
     size=Field(BYTES, "as reported by the first node, in name order, that holds it"),
@@ -181,5 +200,6 @@ FACTS = (
         "every image that a node holds, by name",
         value=_images,
         reads=("Node", "Node.images"),
+        amended=_amended_images,
     ),
 )

@@ -334,23 +334,27 @@ def extended(column: Column, values: Sequence[Single], type: Type, tables: Table
     size, blank = len(column.data), np.zeros(len(values), column.data.dtype)
     flaw = None if column.flaw is None else np.append(column.flaw, np.zeros(len(values), np.int32))
     longer = Column(np.append(column.data, blank), flaw, column.bound, column.pool)
-    return with_values(longer, np.arange(size, size + len(values)), values, type, tables)
+    return with_values(longer, np.arange(size, size + len(values)), values, type, tables, in_place=True)
 
 
-def with_values(column: Column, rows: Array, values: Sequence[Single], type: Type, tables: Tables) -> Column:
+def with_values(
+    column: Column, rows: Array, values: Sequence[Single], type: Type, tables: Tables, in_place: bool = False
+) -> Column:
     """A copy of a column that `column_of` made, with other values in some rows. Its pool grows."""
     new, pool = column_of(values, type, tables), column.pool
     if pool and new.pool is not pool:
         new.data = np.array([pool.code_for(None if v.__class__ is Fault else v) for v in values], np.intp)
-    return patched(column, rows, new)
+    return patched(column, rows, new, in_place)
 
 
-def patched(column: Column, rows: Array, new: Column) -> Column:
-    """A copy, with some rows from a column of numbers, or of the same pool."""
-    data, flaw = column.data.copy(), None
+def patched(column: Column, rows: Array, new: Column, in_place: bool = False) -> Column:
+    """A copy, with some rows from a column of numbers, or of the same pool. `in_place` uses up the old one."""
+    data, flaw = column.data if in_place else column.data.copy(), None
     data[rows] = new.data
     if column.flaw is not None or new.flaw is not None:
-        flaws = np.zeros(len(data), np.int32) if column.flaw is None else column.flaw.copy()
+        flaws = (
+            np.zeros(len(data), np.int32) if column.flaw is None else column.flaw.astype(np.int32, copy=not in_place)
+        )
         flaws[rows] = 0 if new.flaw is None else new.flaw
         flaw = unless_clean(flaws)
     return Column(data, flaw, max(column.bound, new.bound), column.pool)

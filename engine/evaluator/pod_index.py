@@ -1,21 +1,78 @@
 """Finds pods by a label that they have, and by the labels that one of their selectors matches."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
+from ...cluster.model import Labels, Records
 from ...core.selectors import Selector, SelectorIndex
 from ...dsl.terms.types import POD, TEXT
-from ..columns.column import NO_ROWS, Array, Column
+from ..columns.column import Array, Column
 from ..world.world import World
 from .expiry import Expiry
 
 MOST_KEPT = 64  # each is as long as the pods
-LEAST_CHANGED = 256  # an index serves until more pods than this, and than a sixteenth of all, have changed
+LEAST_CHANGED = 256  # an index is built again once more pods than this, and than half of all, have been added to it
 
-Find = Callable[[Any], list[Array]]
+
+class _Index:
+    """Most pods are sorted into it at once, and those that come or change later are added one by one."""
+
+    def __init__(self, column: Column, key: str) -> None:
+        self.version = self.added = 0
+        self._key, self._later = key, defaultdict[Any, set[int]](set)
+
+    def add(self, row: int, value: Any) -> None:
+        raise NotImplementedError
+
+    def find(self, sought: Any) -> list[Array]:
+        raise NotImplementedError
+
+    def _added_under(self, names: Iterable[Any]) -> Array:
+        return np.array(sorted(set[int]().union(*(self._later.get(name, ()) for name in names))), np.intp)
+
+
+class _ByLabel(_Index):
+    def __init__(self, labels: Column, key: str) -> None:
+        super().__init__(labels, key)
+        assert labels.pool
+        values = labels.pool.entries(key, None, TEXT, labels.data)
+        assert values.pool
+        self._codes, self._rows_of = dict(values.pool.codes), _rows_by_code(values)
+
+    def add(self, row: int, labels: Labels) -> None:
+        if self._key in labels:
+            self._later[labels[self._key]].add(row)
+
+    def find(self, texts: tuple[str, ...]) -> list[Array]:
+        found = [self._rows_of(self._codes[text]) for text in texts if text in self._codes]
+        return [*found, self._added_under(texts)] if self._later else found
+
+
+class _BySelector(_Index):
+    """A missing selector gives missing and not false, so like an empty one it is always looked at."""
+
+    def __init__(self, lists: Column, member: str) -> None:
+        super().__init__(lists, member)
+        assert lists.pool
+        values = lists.pool.all_values()
+        pairs = [(code, item.get(member) or ()) for code, items in enumerate(values) for item in items or ()]
+        self._first, self._next = SelectorIndex().add(selector for _, selector in pairs), SelectorIndex()
+        self._owners, self._rows_of = [code for code, _ in pairs], _rows_by_code(lists)
+
+    def add(self, row: int, items: Records) -> None:
+        for selector in (item.get(self._key) or () for item in items):
+            if selector not in self._later:
+                self._next.add([selector])
+            self._later[selector].add(row)
+
+    def find(self, labels: Mapping[str, str]) -> list[Array]:
+        found = [self._rows_of(code) for code in {self._owners[place] for place in self._first.matching(labels)}]
+        if self._later:
+            found.append(self._added_under(self._next.selectors[place] for place in self._next.matching(labels)))
+        return found
 
 
 class PodIndex:
@@ -23,32 +80,43 @@ class PodIndex:
 
     def __init__(self, world: World, expiry: Expiry) -> None:
         self._world, self._expiry, self._watched = world, expiry, set[str]()
-        self._kept: dict[tuple[str, str], tuple[int, Find]] = {}
+        self._kept: dict[tuple[str, str], _Index] = {}
 
     def selected_by(self, fact: str, selector: Selector) -> list[Array] | None:
         """`fact` is a map of labels. None if no requirement of the selector tells."""
         wanted = (each for each in selector if each["operator"] == "In")
-        options = (self._find(fact, each["key"], _by_label, each["values"]) for each in wanted)
+        options = (self._find(fact, each["key"], _ByLabel, each["values"]) for each in wanted)
         return min((each for each in options if each is not None), key=lambda found: sum(map(len, found)), default=None)
 
     def selecting(self, fact: str, member: str, labels: Mapping[str, str]) -> list[Array] | None:
         """`fact` is a list of records, each with a selector under `member`."""
-        return self._find(fact, member, _by_selector, labels)
+        return self._find(fact, member, _BySelector, labels)
 
-    def _find(self, fact: str, key: str, build: Callable[[Column, str], Find], sought: Any) -> list[Array] | None:
-        world, name, kept = self._world, f"Pod.{fact}", self._kept.get((fact, key))
-        changed = world.journal.pods_changed(kept[0], frozenset({name})) if kept else None
-        if kept is None or changed is None or len(changed) > max(LEAST_CHANGED, len(world.pods) // 16):
-            if kept is None and len(self._kept) >= MOST_KEPT:
+    def _find(self, fact: str, key: str, sort: type[_Index], sought: Any) -> list[Array] | None:
+        world, name, index = self._world, f"Pod.{fact}", self._kept.get((fact, key))
+        if index is None or not (index.version == world.journal.version or self._catch_up(index, fact)):
+            if index is None and len(self._kept) >= MOST_KEPT:
                 return None
             if (column := world.fact(POD, fact).of_rows(world.every_row("Pod").data)).flaw is not None:
                 return None
             if name not in self._watched:
                 self._watched.add(name)
                 self._expiry.add([name], self._kept.clear)
-            kept, changed = (world.journal.version, build(column, key)), NO_ROWS
-            self._kept[fact, key] = kept
-        return [*kept[1](sought), changed]
+            index = self._kept[fact, key] = sort(column, key)
+        index.version = world.journal.version
+        return index.find(sought)
+
+    def _catch_up(self, index: _Index, fact: str) -> bool:
+        world = self._world
+        rows = world.journal.pods_changed(index.version, frozenset({f"Pod.{fact}"}))
+        if rows is None or index.added + len(rows) > max(LEAST_CHANGED, len(world.pods) // 2):
+            return False
+        index.added, value_of = index.added + len(rows), world.fact(POD, fact).of_one
+        for row in rows.tolist():
+            if (value := value_of(world.pods[row])) is None:
+                return False
+            index.add(row, value)
+        return True
 
 
 def _rows_by_code(column: Column) -> Callable[[int], Array]:
@@ -56,23 +124,3 @@ def _rows_by_code(column: Column) -> Callable[[int], Array]:
     rows = np.argsort(column.data, kind="stable")
     starts = np.searchsorted(column.data[rows], np.arange(column.pool.size + 1)).tolist()
     return lambda code: rows[starts[code] : starts[code + 1]]
-
-
-def _by_label(labels: Column, key: str) -> Find:
-    assert labels.pool
-    values = labels.pool.entries(key, None, TEXT, labels.data)
-    assert values.pool
-    codes, rows_of = dict(values.pool.codes), _rows_by_code(values)
-    return lambda texts: [rows_of(codes[text]) for text in texts if text in codes]
-
-
-def _by_selector(lists: Column, member: str) -> Find:
-    assert lists.pool
-    pairs = [(code, item.get(member)) for code, items in enumerate(lists.pool.all_values()) for item in items or ()]
-    # A missing selector gives missing and not false, so like an empty one it is always looked at.
-    index = SelectorIndex().add(selector or () for _, selector in pairs)
-    return partial(_selecting, index, [code for code, _ in pairs], _rows_by_code(lists))
-
-
-def _selecting(index: SelectorIndex, owners: list[int], rows_of: Callable[[int], Array], labels: Any) -> list[Array]:
-    return [rows_of(code) for code in {owners[place] for place in index.matching(labels)}]

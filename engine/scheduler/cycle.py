@@ -1,5 +1,6 @@
 """One decision: filter, search, score, and failing that, preempt. Every policy runs through this."""
 
+from copy import copy
 from functools import cached_property, partial
 from typing import Any
 
@@ -92,6 +93,20 @@ class Scheduler:
             self.search.selected = decision.node
         self.assign(decision)
         return decision
+
+    def rehearse(self, pod: Pod) -> None:
+        """Brings up to date what a decision for such a pod reads, and leaves no other trace."""
+        cursor, selected, faults = copy(self._setup.cursor), self.search and self.search.selected, dict(self.faults)
+        try:
+            self.decide(pod, 0, np.ones(len(self.world.nodes), bool))
+        finally:
+            self._setup.cursor.move_to(cursor)
+            if self.search:
+                self.search.selected = selected
+            if self.faults != faults:
+                self.faults.clear()
+                self.faults |= faults
+                self._plans.clear()  # a plan warns only as it is made
 
     def rank_all(self, decision: Decision) -> None:
         """Chooses again among all the feasible nodes, of which the search kept only some."""

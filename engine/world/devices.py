@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -115,7 +116,8 @@ class Devices:
         return found
 
     def _current_inputs(self) -> list[object]:
-        return [*(kind.of(self.rows.objects) for kind in _KINDS), *(node.labels for node in self.rows.nodes)]
+        tables = [kind.of(self.rows.objects) for kind in _KINDS]
+        return [*tables, *(table.edits for table in tables), *map(attrgetter("labels"), self.rows.nodes)]
 
     def _start(self) -> None:
         """From the objects as they are. Pods that are still in place keep the devices that they were given."""

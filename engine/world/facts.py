@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
 from functools import partial
+from typing import NamedTuple
 
 from ...cluster.kinds.registry import FACTS
 from ...cluster.model import Node, Pod
@@ -10,10 +11,22 @@ from .assumptions import Assumptions
 from .devices import Devices
 from .journal import NEW, PodChanges
 from .live_facts import LiveFact, live_fact
+from .readers import ObjectChange, Readers
 from .rows import VACANT, Rows
 from .stored_facts import StoredFact
 
 _EVERYTHING = ("Pod", "Node", "Cluster")
+MOST_RECHECKED = 256  # nodes; with more, a fact is left to be computed again if it is ever read
+MOST_REACHES = 1024
+
+
+class _Reach(NamedTuple):
+    """What follows when a pod is replaced by one that differs in some words."""
+
+    changed: list[StoredFact]
+    names: frozenset[str]  # of those
+    kept: list[StoredFact]
+    doubtful: list[StoredFact]  # of nodes and of the cluster
 
 
 class Facts:
@@ -26,6 +39,9 @@ class Facts:
         self._outdated: set[str] = set()
         self._pod_changes: PodChanges = defaultdict(list)
         self._doubtful: defaultdict[StoredFact, set[int]] = defaultdict(set)  # rows of nodes, or 0 for the cluster
+        self._objects: list[ObjectChange] = []
+        self._replaced: list[tuple[Node, Node]] = []
+        self._reaches: dict[tuple[frozenset[str], bool], _Reach] = {}
 
     def get(self, entity: str, name: str) -> StoredFact | LiveFact:
         if not (placed := FACTS[entity, name].placed):
@@ -35,21 +51,17 @@ class Facts:
             self._live[entity, name] = live_fact(self.rows, name, placed, node_fact, self._devices, self._assumptions)
         return self._live[entity, name]
 
-    def pod_replaced(self, row: int, old: Pod, new: Pod, words: Set[str]) -> None:
-        changed = []
-        for fact in self._stored["Pod"].values():
-            if old is VACANT or not fact.reads.isdisjoint(words):
-                fact.forget(old, row)
-                changed.append(fact.name)
-            elif not fact.declared.is_plain:
-                fact.hand_over(old, new)
-        if changed or old is VACANT:
-            self._row_changed(row, NEW if old is VACANT else frozenset(changed))
-        homes = {self.rows.node_rows[pod.node_name] for pod in (old, new) if pod.node_name in self.rows.node_rows}
-        for fact in self._all("Node", "Cluster"):
-            is_moved = "Pod" in fact.reads and old.node_name != new.node_name
-            if is_moved or "Pod" in fact.holds or not fact.reads.isdisjoint(words):
-                self._doubtful[fact] |= homes if fact.declared.entity == "Node" else {0}
+    def pod_replaced(self, row: int, old: Pod, new: Pod, words: frozenset[str]) -> None:
+        reach = self._reaches.get(key := (words, old is VACANT)) or self._reach(*key)
+        for fact in reach.changed:
+            fact.forget(old, row)
+        for fact in reach.kept:
+            fact.hand_over(old, new)
+        if reach.names:
+            self._row_changed(row, reach.names)
+        for fact in reach.doubtful:
+            homes = {self.rows.node_rows[pod.node_name] for pod in (old, new) if pod.node_name in self.rows.node_rows}
+            self._doubtful[fact] |= homes if fact.declared.entity == "Node" else {0}
         self._outdated.add("Pod")
 
     def node_replaced(self, row: int, old: Node, new: Node, words: Set[str]) -> None:
@@ -58,9 +70,14 @@ class Facts:
             if "Pod" in fact.holds or not fact.reads.isdisjoint(words):
                 self._doubtful[fact].add(row)
         self._outdated |= {"Node", *words}
+        self._replaced.append((old, new))
+
+    def object_replaced(self, change: ObjectChange) -> None:
+        self._outdated.add(change.kind)
+        self._objects.append(change)
 
     def read_changed(self, word: str) -> None:
-        """Of what is not one pod or node: a kind of object, or the clock."""
+        """Of what is no object, such as the clock."""
         self._outdated.add(word)
 
     def assignments_changed(self, rows: list[int]) -> PodChanges:
@@ -71,12 +88,13 @@ class Facts:
                 fact.forget(self.rows.pods[row], row)
         return {frozenset(fact.name for fact in facts): rows}
 
-    def renumbered(self, entity: str) -> None:
+    def renumbered(self, entity: str, has_opened: bool = False) -> None:
         self._live.clear()
         self._pod_changes.clear()
         for fact in self._all(*_EVERYTHING):
             reads_nodes = entity == "Node" and any(word.partition(".")[0] == "Node" for word in fact.reads)
-            if entity == fact.declared.entity or entity in fact.holds or reads_nodes:
+            is_unwatched = fact.readers and has_opened
+            if entity == fact.declared.entity or entity in fact.holds or reads_nodes or is_unwatched:
                 fact.forget_all()
                 self._doubtful.pop(fact, None)
 
@@ -90,8 +108,12 @@ class Facts:
             if "Node" in outdated and "Node" in fact.holds:
                 fact.forget_objects()
             reached = {word for word in fact.reads & words if not word.startswith(f"{entity}.")}
-            if reached == {"now"} and entity == "Pod":
+            if fact.readers and self.rows.is_open and reached and reached <= fact.kinds:
+                outdated |= self._follow_objects(fact, fact.readers)
+            elif reached == {"now"} and entity == "Pod":
                 outdated |= self._tick(fact)
+            elif reached and entity == "Cluster" and fact.amend(self._replaced):
+                outdated.add(fact.name)
             elif reached and entity == "Cluster":
                 self._doubtful[fact].add(0)
             elif reached:
@@ -103,7 +125,34 @@ class Facts:
                 outdated.add(fact.name)
         changes, self._pod_changes, self._outdated = self._pod_changes, defaultdict(list), set()
         self._doubtful.clear()
+        self._objects, self._replaced = [], []
         return outdated, changes
+
+    def _reach(self, words: frozenset[str], is_new: bool) -> _Reach:
+        facts = self._stored["Pod"].values()
+        changed = [fact for fact in facts if is_new or not fact.reads.isdisjoint(words)]
+        kept = [fact for fact in facts if fact not in changed and not fact.declared.is_plain]
+        moved = words | {"Pod"} if "Pod.node_name" in words else words
+        doubtful = [fact for fact in self._all("Node", "Cluster") if "Pod" in fact.holds or fact.reads & moved]
+        if len(self._reaches) >= MOST_REACHES:
+            self._reaches.clear()
+        names = NEW if is_new else frozenset(fact.name for fact in changed)
+        return self._reaches.setdefault((words, is_new), _Reach(changed, names, kept, doubtful))
+
+    def _follow_objects(self, fact: StoredFact, readers: Readers) -> set[str]:
+        """Only the rows that read an object that has changed. What is remembered for a pod is kept under this value."""
+        rows = readers.take(self._objects)
+        if fact.declared.entity == "Node":
+            if len(rows) > MOST_RECHECKED:
+                fact.forget_all()
+                return {fact.name}
+            self._doubtful[fact] |= rows
+            return set()
+        pods, changed = self.rows.pods, frozenset({fact.name})
+        for row in (present := [row for row in rows if pods[row] is not VACANT]):
+            fact.forget(pods[row], row)
+            self._row_changed(row, changed)
+        return {"Pod", *self._holding_pods()} if present else {"Pod"}
 
     def _tick(self, fact: StoredFact) -> set[str]:
         """A pod that is bound may also be read through a node's fact that holds it, which is then outdated."""
@@ -115,7 +164,10 @@ class Facts:
                 is_bound = is_bound or bool(pod.node_name)
             else:
                 fact.forget(pod, None)
-        return {each.name for each in self._all("Node", "Cluster") if is_bound and "Pod" in each.holds}
+        return self._holding_pods() if is_bound else set()
+
+    def _holding_pods(self) -> set[str]:
+        return {each.name for each in self._all("Node", "Cluster") if "Pod" in each.holds}
 
     def _row_changed(self, row: int, facts: frozenset[str]) -> None:
         self._pod_changes[facts].append(row)
@@ -124,6 +176,7 @@ class Facts:
     def _stored_fact(self, entity: str, name: str) -> StoredFact:
         if name not in self._stored[entity]:
             self._stored[entity][name] = StoredFact(FACTS[entity, name], self.rows)
+            self._reaches.clear()
         return self._stored[entity][name]
 
     def _all(self, *entities: str) -> Iterator[StoredFact]:

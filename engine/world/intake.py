@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress, count
+from operator import is_not
 
 from msgspec.structs import astuple
 
@@ -10,6 +12,7 @@ from ...cluster.kinds.placement import FACTS as PLACEMENT_FACTS
 from ...cluster.model import Node, Pod
 from .events import Assume, DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod, Rebind, Tick
 from .facts import Facts
+from .readers import ObjectChange
 from .rows import VACANT, Rows
 
 _SUMMED = frozenset(word for fact in PLACEMENT_FACTS for word in fact.reads)
@@ -32,8 +35,8 @@ class Intake:
                     if (row := rows.pod_rows.get(key)) is not None and uid in ("", rows.pods[row].uid):
                         self._replace_pod(row, VACANT, False)
                 case PutObject(kind, key, value):
-                    rows.set_objects(rows.objects.with_objects(kind, {key: value}))
-                    self.facts.read_changed(kind)
+                    self.facts.object_replaced(ObjectChange(kind, key, rows.objects.table(kind).get(key), value))
+                    rows.put_object(kind, key, value)
                 case Assume(values) if values != rows.objects.assumed:
                     rows.set_objects(replace(rows.objects, assumed=values))
                     self.facts.read_changed("assumed")
@@ -90,11 +93,12 @@ class Intake:
         if VACANT in (old, pod):
             words.add("Pod")
         self.rows.set_pod(row, pod, incoming, _SUMMED.isdisjoint(words))
-        self.facts.pod_replaced(row, old, pod, words)
+        self.facts.pod_replaced(row, old, pod, frozenset(words))
 
     def _renumber_pods(self) -> None:
+        was_open = self.rows.is_open
         self.rows.renumber_pods()
-        self.facts.renumbered("Pod")
+        self.facts.renumbered("Pod", has_opened=not was_open)
         self.has_renumbered = True
 
 
@@ -108,5 +112,5 @@ def _words(entity: type[Pod | Node]) -> list[str]:
 
 
 def _differences(old: Pod | Node, new: Pod | Node) -> set[str]:
-    triples = zip(_words(type(new)), astuple(old), astuple(new), strict=True)
-    return {word for word, before, after in triples if before is not after and before != after}
+    words, before, after = _words(type(new)), astuple(old), astuple(new)
+    return {words[at] for at in compress(count(), map(is_not, before, after)) if before[at] != after[at]}

@@ -1,8 +1,7 @@
 """What events have changed, for whoever keeps values that follow from the world."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Set
-from itertools import islice
 from typing import Protocol
 from weakref import WeakSet
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from ..columns.column import Array
 
-MOST_BATCHES = 4096  # a value that has missed more is computed afresh
+MOST_BATCHES = 4096  # of one sort of change; a value that has missed more is computed afresh
 NEW = frozenset({""})  # stands for every fact of a pod that has just got its row
 
 PodChanges = dict[frozenset[str], list[int]]  # rows, by which of their facts changed
@@ -30,22 +29,31 @@ class Journal:
     def __init__(self) -> None:
         self.version = 0  # counts the batches of events that changed a pod
         self.listeners: WeakSet[Listener] = WeakSet()
-        self._batches: deque[PodChanges] = deque(maxlen=MOST_BATCHES)
+        self._batches: defaultdict[frozenset[str], deque[tuple[int, list[int]]]] = defaultdict(deque)
+        self._forgotten: dict[frozenset[str], int] = {}  # the last version that was dropped from those
         self._answers: dict[tuple[int, frozenset[str]], Array] = {}
 
     def add(self, changes: PodChanges) -> None:
         self.version += 1
-        self._batches.append(changes)
+        for facts, rows in changes.items():
+            (batches := self._batches[facts]).append((self.version, rows))
+            if len(batches) > MOST_BATCHES:
+                self._forgotten[facts] = batches.popleft()[0]
         self._answers.clear()
 
     def pods_changed(self, since: int, facts: frozenset[str]) -> Array | None:
         """The rows that are new or differ in one of these facts, in order. None if that is no longer known."""
-        if self.version - since > len(self._batches):
-            return None
         if (since, facts) not in self._answers:
-            batches = islice(reversed(self._batches), self.version - since)
-            lists = (rows for batch in batches for some, rows in batch.items() if some is NEW or some & facts)
-            self._answers[since, facts] = np.array(sorted(set[int]().union(*lists)), np.intp)
+            found: set[int] = set()
+            for some, batches in self._batches.items():
+                if batches[-1][0] > since and (some == NEW or not some.isdisjoint(facts)):
+                    if self._forgotten.get(some, 0) > since:
+                        return None
+                    for version, rows in reversed(batches):
+                        if version <= since:
+                            break
+                        found.update(rows)
+            self._answers[since, facts] = np.array(sorted(found), np.intp)
         return self._answers[since, facts]
 
     def tell(self, news: Callable[[Listener], None]) -> None:

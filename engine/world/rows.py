@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...cluster.model import Labels, Node, Pod, Snapshot
+from ...cluster.model import Key, Labels, Node, Pod, Snapshot
 from ...core.frozen import EMPTY, Record
 from ..columns.column import Array, Column, Members, Pool
 from .placements import NOWHERE, Placements
@@ -30,6 +30,7 @@ class Rows:
         self.now: int = (snapshot.observed_at or 0) if now is None else now
         self.tables: dict[str, Pool] = {}
         self.is_open = False
+        self._own_kinds: set[str] | None = None  # those whose tables it has copied, if it may edit them
         self.evicted: set[int] = set()  # the pods that a committed decision has taken off their nodes
         self.assigned: dict[str, Labels] = {}  # by the key of a pod that such a decision has placed
         self._snapshot: Snapshot | None = snapshot
@@ -122,6 +123,18 @@ class Rows:
     def set_objects(self, objects: Snapshot) -> None:
         self.objects, self._snapshot = objects, None
 
+    def edit_tables_in_place(self) -> None:
+        """For an owner that keeps neither `objects` nor `snapshot` past an event. Otherwise each copies a table."""
+        self._own_kinds = set()
+
+    def put_object(self, kind: str, key: Key, value: Any) -> None:
+        if self._own_kinds and kind in self._own_kinds:
+            self.objects.table(kind).put(key, value)
+            return
+        self.set_objects(self.objects.with_objects(kind, {key: value}))
+        if self._own_kinds is not None:
+            self._own_kinds.add(kind)
+
     def set_node(self, row: int, node: Node) -> None:
         self.tables["Node"].replace(row, node)
         self._node_objects[row] = node
@@ -188,7 +201,8 @@ class Rows:
             if new.metric and new not in self.incoming_rows:
                 self._pods_by_metric[id(new.metric)] = new
         for (attribute, part_of), counts in self._distinct.items():
-            for value, sign in ((getattr(old, attribute), -1), (getattr(new, attribute), 1)):
+            before, after = getattr(old, attribute), getattr(new, attribute)
+            for value, sign in () if before is after else ((before, -1), (after, 1)):
                 if value:
                     counts[part_of(value)] += sign
 

@@ -1,15 +1,17 @@
 """One declared fact of every pod, node or the cluster. It is computed when first read, and again where it changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from typing import Any, cast
 
 import numpy as np
 
 from ...cluster.facts import Fact, View
+from ...cluster.model import Node
 from ...dsl.terms.inputs import Input
 from ...dsl.terms.types import NODE, Entity, List, entities_in
 from ..columns.column import Array, Column, Members, column_of, with_values
 from ..columns.values import Single
+from .readers import Readers
 from .rows import Rows
 
 
@@ -25,11 +27,12 @@ class _ClockWatcher:
 
 
 class _Known(dict[Any, Single]):
-    def __init__(self, compute: Callable[[Any], Single]) -> None:
-        self.compute = compute
+    def __init__(self, compute: Callable[[Any], Single], unkept: Container[Any]) -> None:
+        self.compute, self._unkept = compute, unkept
 
     def __missing__(self, owner: Any) -> Single:
-        return self.setdefault(owner, self.compute(owner))
+        value = self.compute(owner)
+        return value if owner in self._unkept else self.setdefault(owner, value)
 
 
 class StoredFact:
@@ -39,7 +42,10 @@ class StoredFact:
         self.declared, self.rows, self.name = declared, rows, f"{declared.entity}.{declared.name}"
         self.reads, self.holds = frozenset(declared.reads), entities_in(declared.type)
         self.timed: set[Any] = set()  # the owners whose value came from the clock
-        self._known = _Known(self._computer())
+        self.kinds = declared.kinds
+        is_followed = self.kinds and declared.entity != "Cluster" and "now" not in self.reads
+        self.readers = Readers(rows, declared) if is_followed else None  # kept only in an open world
+        self._known = _Known(self._computer(), self.readers.rowless if self.readers else ())
         self.of_one: Callable[[Any], Single] = self._known.compute if declared.is_plain else self._known.__getitem__
         self._whole: Column | None = None
         self._stale: set[int] = set()
@@ -60,6 +66,8 @@ class StoredFact:
     def forget_all(self) -> None:
         self._known.clear()
         self.timed.clear()
+        if self.readers:
+            self.readers.clear()
         self._whole = None
 
     def forget_objects(self) -> None:
@@ -87,6 +95,14 @@ class StoredFact:
         self._known[owner] = value
         return True
 
+    def amend(self, replaced: Sequence[tuple[Node, Node]]) -> bool:
+        """Of a fact of the cluster. False if it has to be computed again."""
+        amended, view = self.declared.amended, self.rows
+        if not (amended and view in self._known) or (value := amended(view, self._known[view], replaced)) is None:
+            return False
+        self._known[view] = value
+        return True
+
     def _catch_up(self) -> Column:
         type, tables, whole = self.declared.type, self.rows.tables, self._whole
         owners, stale = tables[self.declared.entity].values, list(self._stale)
@@ -94,13 +110,17 @@ class StoredFact:
         if whole is None or 2 * len(stale) > len(owners) or (whole.pool and whole.pool.size > 2 * len(owners)):
             whole = column_of(list(map(self.of_one, owners)), type, tables)
         else:
-            whole = with_values(whole, np.array(stale), [self.of_one(owners[row]) for row in stale], type, tables)
+            values, is_private = [self.of_one(owners[row]) for row in stale], self.declared.entity == "Pod"
+            whole = with_values(whole, np.array(stale), values, type, tables, in_place=is_private)
         self._whole, self._stale = whole, set()
         return whole
 
     def _computer(self) -> Callable[[Any], Single]:
-        rows, clock = self.rows, _ClockWatcher(self.rows)
+        rows, clock, readers = self.rows, _ClockWatcher(self.rows), self.readers
         getter = self.declared.getter(cast(View, clock) if "now" in self.reads else rows)
+
+        def noted(owner: Any) -> Any:
+            return readers.compute(owner) if readers and rows.is_open else getter(owner)
 
         def timed(owner: Any) -> Single:
             clock.was_read = False
@@ -109,7 +129,7 @@ class StoredFact:
                 self.timed.add(owner)
             return value
 
-        compute: Callable[[Any], Any] = timed if "now" in self.reads else getter
+        compute: Callable[[Any], Any] = timed if "now" in self.reads else noted if readers else getter
         if self.declared.type == List(NODE):  # such a list carries its column
             return lambda owner: rows.members(np.array(list(map(rows.row_of, compute(owner))), np.intp))
         if isinstance(self.declared.name, Input) and isinstance(type := self.declared.type, List):

@@ -164,4 +164,8 @@ class World(Rows):
         stored = sorted(read.removeprefix("Pod.") for read in reads if read.startswith("Pod."))
         plain = attrgetter(*stored or ["__class__"])
         keys = list({fact.key: None for fact in facts if fact and fact.key})
-        return (lambda pod: (plain(pod), *[key(pod) for key in keys])) if keys else plain
+        own = (lambda pod: (plain(pod), *[key(pod) for key in keys])) if keys else plain
+        # In an open world, a change to another object outdates no such value: it gives the pod another key.
+        if values := [self._facts.get("Pod", fact.name).of_one for fact in facts if fact and fact.kinds]:
+            return lambda pod: (own(pod), *[value(pod) for value in values]) if self.is_open else own(pod)
+        return own

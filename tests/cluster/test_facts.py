@@ -38,7 +38,7 @@ class Spy:
 
 
 class SpyObjects(Spy):
-    def table(self, kind):
+    def table(self, kind, only=None):
         self.seen.add(kind)
         return self.real.table(kind)
 

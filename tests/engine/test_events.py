@@ -2,6 +2,7 @@
 
 from copy import copy
 from functools import cache
+from itertools import pairwise
 from random import Random
 from unittest.mock import patch
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from schedpolicy.cluster.kinds.registry import FACTS
+from schedpolicy.cluster.kinds.volumes.claims import CLAIMS
 from schedpolicy.cluster.policies import load_source
 from schedpolicy.commands.simulate.run import Tally
 from schedpolicy.core.diagnostics import Source
@@ -22,13 +24,14 @@ from schedpolicy.engine.evaluator.memo import Memo
 from schedpolicy.engine.evaluator.program import Program
 from schedpolicy.engine.scheduler.placer import Placer
 from schedpolicy.engine.scheduler.turns import in_turn
-from schedpolicy.engine.world import journal, rows
-from schedpolicy.engine.world.events import PutNode, PutPod, Tick
+from schedpolicy.engine.world import facts, journal, rows
+from schedpolicy.engine.world.events import PutNode, PutObject, PutPod, Tick
 from schedpolicy.engine.world.world import World
-from support.following import assert_values_follow, definitions, values_in
-from support.properties import examples
+from support.following import assert_values_follow, checked, definitions, values_in
+from support.properties import examples, seeds
 from support.random_events import Story
 from support.random_expressions import LEAVES, random_expression
+from support.random_storage import StorageStory
 
 SEEDS = st.integers(0, 2**32)
 BATCHES = st.lists(st.lists(st.sampled_from(Story.KINDS), min_size=1, max_size=4), min_size=6, max_size=10)
@@ -43,6 +46,7 @@ CASES = {
     "sampled": (f"extends kube.default\n{SAMPLE}", (), 9),
     "from the last choice": (f"extends kube.default\n{SAMPLE}", ("start=last_selected",), 9),
     "koordinator": ("extends koord.load_aware", ("estimated_after_bound=5min", "prod_thresholds={cpu: 60%}"), 4),
+    "storage": ("extends kube.default", (), 4),
     "gangs": ("extends volcano.default", (), 4),
 }
 
@@ -94,8 +98,11 @@ def afresh(story, live, selected):
 def test_decisions_equal_those_of_a_fresh_world(case, limit, seed, batches, limits, watched):
     limit(limits, watched)
     (text, params, nodes), rng, selected = CASES[case], Random(seed), {}
-    policy, story = policy_of(text, params), Story(rng, nodes, gangs=case == "gangs")
+    policy, story = policy_of(text, params), (StorageStory if case == "storage" else Story)(rng, nodes, case == "gangs")
     live = Placer(story.snapshot(), story.incoming(), lambda pod: policy, story.now)
+    if case == "storage":
+        live.world.edit_tables_in_place()
+        batches = [[*kinds, "store", "store"] for kinds in batches]
     for kinds in [(), *batches]:
         live.world.apply(*story.events([*kinds, "arrive"] if kinds else ()))
         live.world.roll_back()
@@ -135,6 +142,43 @@ def test_every_declared_fact_follows_events(limit, seed, batches, limits):
     texts = [text for key in FACTS if key != ("Node", "derived") for text in readings_of(*key)]
     texts += ["sum(p.bound_at - now for p in node.pods)", "first(cluster.nodes).usage", "pod.nominated_node.usage"]
     assert_values_follow(Story(Random(seed)), texts, batches)
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_what_reads_other_objects_follows_them(limit, monkeypatch, seed):
+    rng = Random(seed)
+    limit({"LEAST_SPARE": rng.choice((64, 64, 2)), "MOST_BATCHES": rng.choice((64, 64, 1))}, rng.choice((2048, 1)))
+    monkeypatch.setattr(facts, "MOST_RECHECKED", rng.choice((256, 1)))
+    texts = [text for key, fact in FACTS.items() if fact.kinds or fact.amended for text in readings_of(*key)]
+    texts += [
+        'sum(count(p.claims) + count(c for c in p.claims if c.bound and c.origin == "stored") for p in node.pods)',
+        "count(p for p in node.pods if matches(pod.sibling_selector, p.labels))",
+        "count(p for p in node.pods if any(c.volume_name in [own.volume_name for own in pod.claims] for c in p.claims))",
+    ]
+    batches = [rng.choices(StorageStory.KINDS, k=rng.randint(1, 4)) for _ in range(25)]
+    assert_values_follow(StorageStory(rng, 4), texts, batches, in_place=seed % 4 > 0)
+
+
+def test_a_claim_reaches_only_the_pods_that_use_it():
+    story, terms = StorageStory(Random(0), 4), checked(["count(c for p in node.pods for c in p.claims if c.bound)"])
+    world = World(story.snapshot(), story.incoming(), story.now)
+    world.apply(*story.arrive())
+    program = Program(world, simplifier_of(definitions()))
+    values_in(world, program, terms, None)
+    use, version = next(use for pod in world.pods for use in pod.claim_uses), world.journal.version
+    world.apply(PutObject(CLAIMS.name, use[:2], next(iter(CLAIMS.of(world.objects).values()))))
+    users = [row for row, pod in enumerate(world.pods) if use in pod.claim_uses]
+    assert world.journal.pods_changed(version, frozenset({"Pod.claims"})).tolist() == users
+    assert len(users) < len(story.pods)
+
+
+def test_a_rehearsal_changes_no_decision():
+    policy, story = policy_of(*CASES["from the last choice"][:2]), Story(Random(1), 9)
+    story.events(["arrive"] * 12)
+    plain, rehearsed = (Placer(story.snapshot(), story.incoming(), lambda pod: policy, story.now) for _ in range(2))
+    for pod, other in pairwise(story.incoming()):
+        rehearsed.scheduler(other).rehearse(other)
+        assert round_of(rehearsed, [pod]) == round_of(plain, [pod])
 
 
 @pytest.mark.parametrize(

@@ -33,9 +33,11 @@ def checked(texts):
     return [check_expression(definitions(), Source("expression", text)) for text in texts]
 
 
-def assert_values_follow(story, texts, batches):
+def assert_values_follow(story, texts, batches, in_place=False):
     terms = checked(texts)
     world = World(story.snapshot(), story.incoming(), story.now)
+    if in_place:
+        world.edit_tables_in_place()
     program = Program(world, simplifier_of(definitions()))
     for kinds in [(), *batches]:
         world.apply(*story.events(kinds))

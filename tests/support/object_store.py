@@ -58,7 +58,7 @@ class ObjectStore:
 
     def patch(self, key, change):
         with self.changed:
-            return self.put(_merged(self.pod(key), change))
+            return self.put(merged(self.pod(key), change))
 
     def bind(self, key, node):
         scheduled = {"type": "PodScheduled", "status": "True", "reason": None, "message": None}
@@ -72,10 +72,11 @@ class ObjectStore:
         start = len(self._history) - (self.version - version)
         return self._history[start:] if start >= 0 else None
 
-    def compact(self):
+    def compact(self, kept=0):
         """Forgets the history. Within `with store.changed`, no watch has yet seen the changes made there."""
         with self.changed:
-            self._history = []
+            if len(self._history) > 2 * kept:
+                del self._history[: len(self._history) - kept]
 
     def _record(self, path, type, body):
         self.version += 1
@@ -91,7 +92,7 @@ def _address(given):
     return path_of(given["apiVersion"], given["kind"]), (namespace, metadata["name"])
 
 
-def _merged(old, change):
+def merged(old, change):
     """As a strategic merge patch: null deletes, and conditions are matched by their type."""
     new = dict(old or {})
     for key, value in change.items():
@@ -99,7 +100,7 @@ def _merged(old, change):
             new.pop(key, None)
         elif key == "conditions":
             by_type = {each["type"]: each for each in new.get(key) or ()}
-            new[key] = list(_merged(by_type, {each["type"]: each for each in value}).values())
+            new[key] = list(merged(by_type, {each["type"]: each for each in value}).values())
         else:
-            new[key] = _merged(new.get(key), value) if isinstance(value, dict) else value
+            new[key] = merged(new.get(key), value) if isinstance(value, dict) else value
     return new

@@ -10,7 +10,7 @@ from ....dsl.terms.types import (
     record,
 )
 from ...facts import Fact
-from ...model import Records, Snapshot, Table
+from ...model import Key, Records, Snapshot
 from ...wire import (
     Count,
     Object,
@@ -80,17 +80,13 @@ KINDS = (CSI_NODES, ATTACHMENTS)
 _STORAGE_KINDS = [kind.name for kind in (CLAIMS, VOLUMES, CLASSES, CSI_NODES, DRIVERS, ATTACHMENTS, CAPACITIES)]
 
 
-def _by_node(attachments: Table[tuple[str, str, str]]) -> dict[str, list[tuple[str, str]]]:
-    """The driver and volume of each attachment."""
-    found: dict[str, list[tuple[str, str]]] = {}
-    for node, driver, volume in attachments.values():
-        found.setdefault(node, []).append((driver, volume))
-    return found
+def _node_of(_: Key, attachment: tuple[str, str, str]) -> str:
+    return attachment[0]
 
 
 def _attachments(snapshot: Snapshot, node_name: str) -> Records:
-    attached = ATTACHMENTS.of(snapshot).derived(_by_node).get(node_name, ())
-    volumes = ((driver, VOLUMES.get(snapshot, name)) for driver, name in attached)
+    attached = ATTACHMENTS.grouped(snapshot, _node_of, node_name).values()
+    volumes = ((driver, VOLUMES.get(snapshot, name)) for _, driver, name in attached)
     return tuple(Frozen(driver=driver, handle=one["handle"]) for driver, one in volumes if one and one["handle"])
 
 

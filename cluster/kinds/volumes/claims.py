@@ -16,7 +16,7 @@ from ....dsl.terms.types import (
 )
 from ... import model, wire
 from ...facts import Fact
-from ...model import ClaimUse, Records, Snapshot, Table
+from ...model import ClaimUse, Key, Records, Snapshot, Table
 from ...store import KeyPath
 from ...wire import ClaimSpec, Object
 from .. import constraints
@@ -94,12 +94,12 @@ def _default_class(classes: Table[model.StorageClass]) -> str:
     return min(marked)[1] if marked else ""
 
 
-def _pools(volumes: Table[Record]) -> dict[tuple[str, str], Records]:
-    """Volumes by their class and the claim that they are reserved for."""
-    found: dict[tuple[str, str], list[Record]] = {}
-    for volume in volumes.values():
-        found.setdefault((volume["class_name"], volume["claim"]), []).append(volume)
-    return {key: tuple(pool) for key, pool in found.items()}
+def _reserved_for(_: Key, volume: Record) -> tuple[str, str]:
+    return volume["class_name"], volume["claim"]
+
+
+def _listed(volumes: Table[Record]) -> Records:
+    return tuple(volumes.values())
 
 
 def resolved(snapshot: Snapshot, use: ClaimUse) -> Record:
@@ -108,8 +108,10 @@ def resolved(snapshot: Snapshot, use: ClaimUse) -> Record:
     class_name = found["class_name"]
     if class_name is None:
         class_name = "" if found["origin"] == "stored" else CLASSES.of(snapshot).derived(_default_class)
-    unbound = not found["volume_name"] and found is not _ABSENT
-    pools = VOLUMES.of(snapshot).derived(_pools) if unbound else {}
+    candidates: Records = ()
+    if not found["volume_name"] and found is not _ABSENT:
+        for claim in (f"{use.namespace}/{use.name}", ""):
+            candidates += VOLUMES.grouped(snapshot, _reserved_for, (class_name, claim)).derived(_listed)
     return Frozen[Any](
         found,
         name=use.name,
@@ -118,7 +120,7 @@ def resolved(snapshot: Snapshot, use: ClaimUse) -> Record:
         class_name=class_name,
         storage_class=_class_record(snapshot, class_name),
         volume=VOLUMES.get(snapshot, found["volume_name"]),
-        candidates=pools.get((class_name, f"{use.namespace}/{use.name}"), ()) + pools.get((class_name, ""), ()),
+        candidates=candidates,
     )
 
 

@@ -8,7 +8,7 @@ from ....core.selectors import Selector, SelectorIndex
 from ....dsl.environment import SELECTOR
 from ....dsl.terms.types import BYTES, TEXT, Field, List, maybe, record
 from ...facts import Fact
-from ...model import Node, Pod, Records, Snapshot, Table
+from ...model import Key, Node, Pod, Records, Snapshot, Table
 from ...wire import LabelSelector, Object, Quantity
 from .. import constraints
 from ..kind import Kind
@@ -62,8 +62,12 @@ class _Reach:
         return self._known[places]
 
 
-def _unclaimed(volumes: Table[Record]) -> _Reach:
-    return _Reach((one, selector) for one in volumes.values() if not one["claim"] for selector in _selectors(one))
+def _is_claimed(_: Key, volume: Record) -> bool:
+    return bool(volume["claim"])
+
+
+def _reach(volumes: Table[Record]) -> _Reach:
+    return _Reach((one, selector) for one in volumes.values() for selector in _selectors(one))
 
 
 def _selectors(volume: Record) -> list[Selector]:
@@ -95,7 +99,7 @@ FACTS = (
         "unclaimed_volumes",
         List(VOLUME),
         "the PersistentVolumes without a `claimRef` whose node affinity its labels match, by name",
-        value=lambda view, node: VOLUMES.of(view.objects).derived(_unclaimed).of(node),
+        value=lambda view, node: VOLUMES.grouped(view.objects, _is_claimed, False).derived(_reach).of(node),
         reads=("Node.labels", "PersistentVolume"),
     ),
     Fact(
