@@ -24,6 +24,21 @@ def own_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a spinning thread for each core, never used
 
 
+def share_time_finely() -> None:
+    """For a server. A thread that wakes would otherwise wait 5 ms for each turn, behind one that computes."""
+    if _is_own_process:
+        sys.setswitchinterval(0.0005)
+
+
+def collect_and_settle() -> None:
+    """For a server, when it has let go of much. Later collections pass over what is left, which must hold no cycle
+    that will be let go.
+    """
+    if _is_own_process:
+        gc.collect()
+        gc.freeze()
+
+
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Loading makes millions of objects and no cycles, so collecting would only cost time."""

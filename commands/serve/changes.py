@@ -1,11 +1,13 @@
 """One object, as the API server sends it, to a change that the mirror can take."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from ...cluster.builder import node_of
+from ...cluster.coverage import Coverage
 from ...cluster.kinds.kind import Kind
 from ...cluster.kinds.node import NODES
 from ...cluster.kinds.pod_builder import PodBuilder
@@ -21,6 +23,7 @@ from ...dsl.terms.fields import Path
 
 PODS = LISTED["Pod"]
 MOST_BUILT = 20_000  # by one builder, which remembers every shape
+_NO_COVERAGE, _NO_LISTS = Coverage(), Counter[str]()  # making them would cost more than decoding an object
 _FINISHED = ("Succeeded", "Failed")
 
 
@@ -111,4 +114,8 @@ class Converter:
 
 def found_of(kind: Kind[Any, Any], json: bytes) -> Found[Any]:
     """Raises FieldError."""
-    return Found(decode_as(json, kind.in_dump or DECODED[kind.struct]), Dump("<API server>", json), (0, len(json)))
+    return Found(
+        decode_as(json, kind.in_dump or DECODED[kind.struct]),
+        Dump("<API server>", json, False, _NO_COVERAGE, lists=_NO_LISTS),
+        (0, len(json)),
+    )

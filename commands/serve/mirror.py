@@ -2,21 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace as changed
 from threading import RLock
 from typing import Any, TypeVar
 
-import numpy as np
 from msgspec.structs import astuple, replace
 
 from ...cluster.data.bindings import Bindings
 from ...cluster.kinds.node import NODES
 from ...cluster.model import Key, Node, Pod, Snapshot, Table
-from ...core.diagnostics import Diagnostic, InputError
+from ...core.diagnostics import Diagnostic
 from ...engine.scheduler.placer import Placer, Route
 from ...engine.world.events import DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod, Rebind, Tick
 from .changes import PODS, Change
+from .rehearsal import Rehearsal
 
 MOST_GONE = 20_000  # UIDs; the scheduler and the watch are never further apart
 Owner = TypeVar("Owner", Pod, Node)
@@ -43,6 +42,7 @@ class Mirror:
         self._base, self._route, self._seed = base, route, seed
         self._placer: Placer | None = None
         self._events: list[Event] = []
+        self._rehearsal = Rehearsal()
 
     def placer(self) -> Placer | None:
         """With every change so far. None while there is no node."""
@@ -51,21 +51,25 @@ class Mirror:
             self._placer = None
         elif self._placer is None:
             self._placer = Placer(self.snapshot(), (), self._route, now - 1, self._seed)
+            self._placer.world.edit_tables_in_place()
             self._placer.world.apply(Tick(now), *(PutPod(self.pods[key], True) for key in self.incoming))
         elif events or now != self._placer.world.now:
             self._placer.world.apply(*events, Tick(now))
+        if self._placer:
+            self._rehearsal.follow(self._placer, bool(events))
         return self._placer
 
     def catch_up(self) -> list[Diagnostic]:
         """Spares the next answer some work, once there is a world. Gives what its policies have warned of so far."""
-        placer = self._placer and self.placer()
-        return placer.warnings() if placer else []
+        if not (placer := self._placer and self.placer()):
+            return []
+        self._rehearsal.go_on(placer, self.pods)
+        return placer.warnings()
 
     def warm_up(self) -> None:
-        """The first decision builds the columns and compiles the policy, which takes seconds on a large cluster."""
-        if (placer := self.placer()) and (pod := next(reversed(self.pods.values()), None)):
-            with suppress(InputError):  # the policy may not be meant for this pod
-                placer.decide(pod, np.ones(len(self.nodes), bool))
+        """The first decisions build the columns and compile the policy, which takes seconds on a large cluster."""
+        if placer := self.placer():
+            self._rehearsal.run_all(placer, self.pods)
 
     def snapshot(self) -> Snapshot:
         tables = {kind: Table(objects) for kind, objects in self.tables.items()}
@@ -106,6 +110,7 @@ class Mirror:
 
     def set_incoming(self, key: str, is_incoming: bool) -> None:
         """A pod that stops being so loses the place that was committed for it."""
+        self._rehearsal.is_needless |= is_incoming
         (self.incoming.add if is_incoming else self.incoming.discard)(key)
         if self._placer and not is_incoming:
             self._placer.world.assumptions.forget(key)
@@ -116,10 +121,14 @@ class Mirror:
         """Each has the name, UID and usage of a pod or node."""
         for each in stand_ins:
             if isinstance(each, Node):
-                if (node := self.nodes.get(each.name)) and node.uid == each.uid:
-                    self._put_node(_measured_like(each, node))
-            elif (pod := self.pods.get(each.key)) and pod.uid == each.uid:
-                self._put_pod(_measured_like(each, pod))
+                if (node := self.nodes.get(each.name)) and _is_newly_measured(node, each):
+                    self.nodes[node.name] = node = _measured_like(each, node)
+                    self._tell(PutNode(node))
+            elif (pod := self.pods.get(key := each.key)) and _is_newly_measured(pod, each):
+                self.pods[key] = pod = replace(pod, usage=each.usage, metric=each.metric)
+                self._tell(PutPod(pod, key in self.incoming))
+        if self._placer:
+            self.placer()
 
     def rebind(self, inputs: Bindings) -> None:
         self._base = changed(self._base, inputs=inputs)
@@ -129,6 +138,7 @@ class Mirror:
         self._route = route
         if self._placer:
             self._placer.reroute(route)
+            self._rehearsal = Rehearsal()
 
     def counts(self) -> Mapping[str, int]:
         return {NODES.name: len(self.nodes), PODS.name: len(self.pods)} | {k: len(v) for k, v in self.tables.items()}
@@ -180,6 +190,15 @@ def _measured_like(measured: Owner, owner: Owner) -> Owner:
     if measured.uid != owner.uid:
         return owner
     return replace(owner, **{name: getattr(measured, name) for name in _MEASURED[type(owner)]})
+
+
+def _is_newly_measured(owner: Owner, measured: Owner) -> bool:
+    """A report's entries are matched to their pods by identity, so equal ones are news too."""
+    if isinstance(measured, Pod):
+        is_news = measured.usage != owner.usage or measured.metric is not owner.metric
+    else:
+        is_news = bool(measured.pod_metrics) or any(getattr(measured, n) != getattr(owner, n) for n in _MEASURED[Node])
+    return is_news and measured.uid == owner.uid
 
 
 def _are_alike(old: Owner, new: Owner) -> bool:

@@ -96,7 +96,8 @@ class Scheduler:
 
     def rehearse(self, pod: Pod) -> None:
         """Brings up to date what a decision for such a pod reads, and leaves no other trace."""
-        cursor, selected, faults = copy(self._setup.cursor), self.search and self.search.selected, dict(self.faults)
+        cursor, faults = copy(self._setup.cursor), dict(self.faults)
+        selected = self.search.selected if self.search else None
         try:
             self.decide(pod, 0, np.ones(len(self.world.nodes), bool))
         finally:

@@ -153,7 +153,7 @@ def test_what_reads_other_objects_follows_them(limit, monkeypatch, seed):
     texts += [
         'sum(count(p.claims) + count(c for c in p.claims if c.bound and c.origin == "stored") for p in node.pods)',
         "count(p for p in node.pods if matches(pod.sibling_selector, p.labels))",
-        "count(p for p in node.pods if any(c.volume_name in [own.volume_name for own in pod.claims] for c in p.claims))",
+        "count(p for p in node.pods if any(c.volume_name in [o.volume_name for o in pod.claims] for c in p.claims))",
     ]
     batches = [rng.choices(StorageStory.KINDS, k=rng.randint(1, 4)) for _ in range(25)]
     assert_values_follow(StorageStory(rng, 4), texts, batches, in_place=seed % 4 > 0)
