@@ -3,7 +3,7 @@ ARG BASE=python:3.12-slim
 
 FROM ${BASE} AS build
 COPY . /source
-RUN python -m venv /opt/schedpolicy && /opt/schedpolicy/bin/pip install --no-cache-dir "/source[serve]"
+RUN python -m venv /opt/schedpolicy && /opt/schedpolicy/bin/pip install --no-cache-dir "/source[serve,cel]"
 
 FROM ${BASE}
 COPY --from=build /opt/schedpolicy /opt/schedpolicy
