@@ -145,5 +145,7 @@ def _translated() -> Iterator[None]:
         raise ApiError(0, "the token holds a character that no header may") from None
     except JSONDecodeError:
         raise ApiError(0, "the kubeconfig's exec plugin printed no JSON") from None
+    except (KeyError, TypeError):  # the library has no error of its own for this
+        raise ApiError(0, "the kubeconfig's exec plugin gave no token") from None
     except (httpx2.HTTPError, ConfigError, OSError) as error:
         raise ApiError(0, str(error) or type(error).__name__) from None

@@ -14,6 +14,7 @@ from .telemetry import Telemetry
 
 WATCH_SECONDS = 10  # a watch is renewed so often, since nothing else tells a quiet connection from a dead one
 CATCH_UP_SECONDS = 1
+BACKLOG = 1000  # events; a short watch that gives as many may have ended before the last
 INSTALL_SECONDS = 15  # between looks for a kind that the cluster lacks
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 4.0
 
@@ -25,15 +26,14 @@ class Feed:
         self.kind, self.converter, self.stopped = kind, converter, Event()
         self._api, self._mirror, self._telemetry = api, mirror, telemetry
         self._trouble: str | None = "it is being listed"
-        self._heard_at = time.monotonic()
+        self._complete_at = time.monotonic()  # the mirror has all that happened before then
         self._path: str | None = None
         self._version = ""  # from which to watch; empty if a list is needed
 
     def trouble(self) -> str | None:
         """Why the mirror may be behind."""
-        silence = time.monotonic() - self._heard_at
-        is_silent = self._path and silence > WATCH_SECONDS + GRACE_SECONDS
-        trouble = self._trouble or ("its watch has gone silent" if is_silent else None)
+        is_late = self._path and self._lag() > WATCH_SECONDS + GRACE_SECONDS
+        trouble = self._trouble or ("its watch is silent, or far behind" if is_late else None)
         return trouble and f"{self.kind.resource}: {trouble}"
 
     def run(self) -> None:
@@ -47,37 +47,51 @@ class Feed:
                 # A server that was restored from a backup calls the version too large, with a timeout's code.
                 if error.status == GONE or isinstance(error, NotFound) or "Too large resource version" in str(error):
                     self._version = ""
+                elif not self.stopped.is_set():
+                    message = f"cannot follow {self.kind.resource}: {error}"
+                    self._telemetry.log_once("error", "watch-failed", message, kind=self.kind.name)
                 self._trouble = str(error)
                 self.stopped.wait(pause)
                 pause = min(2 * pause, LONGEST_PAUSE)
 
+    def _lag(self) -> float:
+        return time.monotonic() - self._complete_at
+
     def _list(self) -> None:
-        self._path, version = self._api.path_of(self.kind), ""
+        started = time.monotonic()
+        path, version = self._api.path_of(self.kind), ""
+        if path:
+            self._trouble = "it is being listed"
         with self._mirror.lock:
             absent = self._mirror.keys(self.kind.name)
-        for page in self._api.pages(self._path) if self._path else ():
-            self._trouble, version = "it is being listed", page.metadata.version
+        for page in self._api.pages(path) if path else ():
+            version = page.metadata.version
             changes = [self._change(item, is_listed=True) for item in page.items or ()]
             absent.difference_update(change.key for change in changes)
             self._take(changes)
         self._take([Change(self.kind, key, is_listed=True) for key in absent])
-        self._version, self._trouble = version, None
-        if not self._path:
+        self._complete_at, self._path, self._version = started, path, version
+        self._trouble = "it is catching up" if path and self._lag() > GRACE_SECONDS else None
+        if not path:
             self._telemetry.log_once("info", "not-installed", f"the cluster has no {self.kind.resource}")
             self.stopped.wait(INSTALL_SECONDS)
 
     def _watch(self) -> None:
-        """After a break, the end of a short watch shows that what was missed has arrived."""
+        """An event may be old, so only a watch's end shows that all has arrived. After a break it is short."""
         assert self._path
-        for notices in self._api.watch(
-            self._path, self._version, CATCH_UP_SECONDS if self.trouble() else WATCH_SECONDS
-        ):
+        is_behind = self._trouble or self._lag() > CATCH_UP_SECONDS
+        started, seconds, count = time.monotonic(), CATCH_UP_SECONDS if is_behind else WATCH_SECONDS, 0
+        for notices in self._api.watch(self._path, self._version, seconds):
+            count += len(notices)
             self._take([self._change(e.object, e.type == "DELETED") for e in notices if e.type != "BOOKMARK"])
             if self.stopped.is_set():
                 return
             if notices:
                 self._version = head_of(notices[-1].object).metadata.resource_version
-        self._heard_at, self._trouble = time.monotonic(), None
+        if time.monotonic() - started < 0.9 * seconds:  # the server is stopping, or has given up on a slow reader
+            self.stopped.wait(FIRST_PAUSE)
+        elif not (is_behind and count >= BACKLOG):
+            self._complete_at, self._trouble = started + seconds, None
 
     def _change(self, json: msgspec.Raw, is_deleted: bool = False, is_listed: bool = False) -> Change:
         change = self.converter.change(self.kind, bytes(json), head_of(json), is_deleted)
@@ -89,7 +103,7 @@ class Feed:
         return change
 
     def _take(self, changes: list[Change]) -> None:
-        with self._mirror.lock:
-            for change in () if self.stopped.is_set() else changes:
-                self._mirror.take(change)
-        self._heard_at = time.monotonic()
+        if changes:
+            with self._mirror.lock:
+                for change in () if self.stopped.is_set() else changes:
+                    self._mirror.take(change)

@@ -1,70 +1,82 @@
 """A connection to the API server, with the credentials that kubectl would use."""
 
 import os
-from collections import ChainMap
+import ssl
 from pathlib import Path
+from typing import Any
 
 import httpx2
 import msgspec
 import yaml
-from lightkube.config.client_adapter import Client, ConnectionParams
+from lightkube.config.client_adapter import ConnectionParams
 from lightkube.config.kubeconfig import DEFAULT_KUBECONFIG, KubeConfig, SingleConfig
+from lightkube.config.models import Cluster, Context, User
 from lightkube.exceptions import ConfigError
 
-from ...core.diagnostics import fail, suggest
+from ...core.diagnostics import fail, quoted, suggest
+
+Files = dict[Path, Any]  # the first to give a thing wins
 
 _ADVICE = "give a kubeconfig with `--kubeconfig`, or run it in a pod that has a service account"
+_PATHS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+_UNSUPPORTED = ("as", "as-uid", "as-groups", "as-user-extra", "tls-server-name")  # the library would drop them
 
 
 def connect(kubeconfig: str | None, context: str | None) -> httpx2.Client:
     try:
-        chosen = _chosen(_files(kubeconfig), context)
-        if chosen.user is None:
-            raise ConfigError("its context names no user")
-        if chosen.user.exec:  # the library knows only the older name, and v1 answers in the same form
-            chosen.user.exec.apiVersion = chosen.user.exec.apiVersion.replace("/v1beta1", "/v1").replace(
-                "/v1", "/v1beta1"
-            )
-        if chosen.user.token_file:
-            chosen.user.token_file = str(chosen.abs_file(chosen.user.token_file))
-        return Client(chosen, ConnectionParams())
+        files = _files(kubeconfig)
+        chosen, proxy = _chosen(files, context) if files or context else (_in_pod(), None)
+        parameters = ConnectionParams(proxy=proxy).httpx_params(chosen)
+        parameters["verify"].verify_flags &= ~ssl.VERIFY_X509_STRICT  # Python 3.13 refuses CAs that kubectl accepts
+        return httpx2.Client(**parameters)
     except KeyError as error:
         raise fail("unreadable", f"cannot use the kubeconfig: it lacks `{error.args[0]}`", help=_ADVICE) from None
     except (yaml.YAMLError, msgspec.ValidationError, AttributeError, TypeError, UnicodeError):  # they may quote a token
-        raise fail(
-            "unreadable", "cannot use the kubeconfig: it is malformed", help="see `kubectl config view`"
-        ) from None
+        message = "cannot use the kubeconfig: it is malformed"
+        raise fail("unreadable", message, help="see `kubectl config view`") from None
     except (ConfigError, OSError, ValueError, httpx2.InvalidURL) as error:
         raise fail("unreadable", f"cannot log in to a cluster: {error}", help=_ADVICE) from None
 
 
-def _files(kubeconfig: str | None) -> list[KubeConfig]:
-    if kubeconfig:
-        return [_read(kubeconfig)]
-    named = (os.environ.get("KUBECONFIG") or DEFAULT_KUBECONFIG).split(os.pathsep)
-    found = [_read(name) for name in named if name and Path(name).expanduser().is_file()]
-    if not (found or "KUBERNETES_SERVICE_HOST" in os.environ):
+def _files(kubeconfig: str | None) -> Files:
+    named = [kubeconfig] if kubeconfig else (os.environ.get("KUBECONFIG") or DEFAULT_KUBECONFIG).split(os.pathsep)
+    paths = (Path(name).expanduser().absolute() for name in named if name)
+    return {path: yaml.safe_load(path.read_bytes()) or {} for path in paths if kubeconfig or path.is_file()}
+
+
+def _in_pod() -> SingleConfig:
+    if "KUBERNETES_SERVICE_HOST" not in os.environ or not (chosen := KubeConfig.from_service_account().get()):
         raise ConfigError("there is no kubeconfig")
-    return found or [KubeConfig.from_service_account()]
+    return chosen
 
 
-def _read(name: str) -> KubeConfig:
-    """kubectl leaves out what a file lacks, or writes null for it."""
-    path = Path(name).expanduser()
-    given = yaml.safe_load(path.read_bytes()) or {}
-    return KubeConfig.from_dict(given | {key: given.get(key) or [] for key in ("clusters", "contexts", "users")}, path)
-
-
-def _chosen(files: list[KubeConfig], context: str | None) -> SingleConfig:
-    """Of several files, the first to give a thing wins."""
-    contexts = ChainMap(*(each.contexts for each in files))
-    name = context or next((each.current_context for each in files if each.current_context), "")
+def _chosen(files: Files, context: str | None) -> tuple[SingleConfig, str | None]:
+    """With its proxy."""
+    contexts = _entries(files, "context")
+    name = context or next(filter(None, (each.get("current-context") for each in files.values())), "")
     if name not in contexts:
         problem = f"the kubeconfig has no context `{name}`" if name else "the kubeconfig has no current context"
         raise fail("unknown-name", problem, help=suggest(name, contexts) or "name one with `--context`")
-    return KubeConfig(
-        clusters=dict(ChainMap(*(each.clusters for each in files))),
-        users=dict(ChainMap(*(each.users for each in files))),
-        contexts=dict(contexts),
-        fname=next(each.fname for each in files if name in each.contexts),
-    ).get(name)  # type: ignore[return-value]
+    names = msgspec.convert(contexts[name], Context)
+    cluster, user = _entries(files, "cluster")[names.cluster], _entries(files, "user")[names.user] if names.user else {}
+    if unsupported := [key for key in _UNSUPPORTED if cluster.get(key) or user.get(key)]:
+        raise ConfigError(f"`serve` does not support {quoted(unsupported)} in a kubeconfig")
+    if not cluster.get("server"):
+        raise KeyError("server")
+    login = msgspec.convert(user, User)
+    if login.exec and login.exec.apiVersion.endswith("/v1"):  # the library knows only the older name for this form
+        login.exec.apiVersion += "beta1"
+    return SingleConfig(name, names, msgspec.convert(cluster, Cluster), login), cluster.get("proxy-url") or None
+
+
+def _entries(files: Files, section: str) -> dict[str, dict[str, Any]]:
+    """By name. A relative path starts from the file that has it."""
+    found: dict[str, dict[str, Any]] = {}
+    for path, written in files.items():
+        for each in written.get(f"{section}s") or ():
+            entry = each.get(section) or {}
+            entry = entry | {key: str(path.parent / entry[key]) for key in _PATHS if entry.get(key)}
+            if os.sep in (plugin := entry.get("exec") or {}).get("command", ""):
+                entry["exec"] = plugin | {"command": str(path.parent / plugin["command"])}
+            found.setdefault(each["name"], entry)
+    return found

@@ -1,7 +1,6 @@
 """Puts the parts together, and runs the threads that keep them current."""
 
 import time
-import traceback
 from collections.abc import Callable
 from contextvars import copy_context
 from functools import partial
@@ -37,8 +36,9 @@ class Server:
         self.stopping, self.has_failed, self._has_started = Event(), False, False
         # Kinds that are not followed are not read either, so none counts as unknown.
         self._base = Snapshot(coverage=Coverage(set(LISTED), server_version=_version_of(api)))
+        self._stamps = stamps_of([str(settings.options.policy)])
         self.book = load_rulebook(settings, self._base.version)
-        self._stamps, self._inputs = stamps_of(self.book.files), checked_inputs(self.book, settings, api)
+        self._inputs = checked_inputs(self.book, settings, api)
         self._inputs_read_at = time.time()
         self.mirror = Mirror(self._base, self.book.profiles.route, settings.options.seed)
         self._feeds: dict[Kind[Any, Any], Feed] = {}
@@ -91,10 +91,10 @@ class Server:
         def guarded() -> None:
             try:
                 in_one_stack_block(work)
-            except Exception as error:  # the mirror can no longer be trusted, and a restart mends that
+            except Exception:  # the mirror can no longer be trusted, and a restart mends that
                 self.has_failed = True
                 self.stopping.set()
-                self.telemetry.log("error", "fault", f"stopping after {error!r}", trace=traceback.format_exc())
+                self.telemetry.log_fault("stopping")
 
         Thread(target=partial(copy_context().run, guarded), daemon=True).start()
 
@@ -145,7 +145,7 @@ class Server:
         with self.mirror.lock:
             self.mirror.warm_up()
         self._has_started, seen, is_broken = True, self._stamps, False
-        due = time.monotonic() + self.settings.interval
+        due, nodes = time.monotonic() + self.settings.interval, set[str]()
         while not self.stopping.wait(min(EDIT_SECONDS, max(due - time.monotonic(), 0))):
             before, seen, is_due = seen, stamps_of(self._stamps), time.monotonic() >= due
             # An edit must have come to rest. One that failed may wait for another file, or for rights.
@@ -156,8 +156,11 @@ class Server:
                 due = time.monotonic() + self.settings.interval
                 self._usage.round(self.book.followed.polled)
                 self._refresh_inputs()
-            if (is_due or is_edited) and isinstance(self.judge, Extender) and not self.trouble():
-                self.judge.waker.wake()
+            if isinstance(self.judge, Extender) and not self.trouble():
+                with self.mirror.lock:  # the scheduler may have seen a new node first, and will not try again for it
+                    known, nodes = nodes, set(self.mirror.nodes)
+                if is_due or is_edited or not nodes <= known:
+                    self.judge.waker.wake()
 
     def _wait_for(self, book: Rulebook, seconds: float = 60) -> bool:
         deadline = time.monotonic() + seconds
@@ -183,7 +186,6 @@ class Server:
         self.telemetry.forget_said()
         self.telemetry.log("info", "reloaded", f"{self._title(book)} was edited, and serves from now on")
         self._adopt(book, inputs)
-        self._stamps = stamps_of(book.files) | {name: old for name, old in self._stamps.items() if name in book.files}
         self.telemetry.loads.labels("loaded").inc()
         return True
 
@@ -197,6 +199,8 @@ class Server:
             self.mirror.reroute(book.profiles.route)
             for kind in self._feeds.keys() - set(book.followed.watched):
                 self._feeds.pop(kind).stopped.set()
+        # The stamps from before the load stay, so that an edit during it is noticed.
+        self._stamps = stamps_of(book.files) | {name: old for name, old in self._stamps.items() if name in book.files}
         if book.followed.inputs:
             self.telemetry.data_age.labels("inputs").set_function(lambda: time.time() - self._inputs_read_at)
         for warning in (*book.warnings, *inputs.warnings):

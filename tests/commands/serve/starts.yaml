@@ -91,7 +91,15 @@ an exec plugin that prints no JSON:
 an exec plugin that gives no token:
   user: {exec: {apiVersion: *v1, command: $HERE/plugin}}
   files: {plugin: "#!/bin/sh\necho '{}'"}
-  fails: cannot
+  fails: exec plugin gave no token
+a user who stands in for another: {user: {token: $TOKEN, as: somebody}, fails: does not support `as`}
+a cluster without a server:
+  files: {config: {current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, cluster: {}}]}}
+  fails: it lacks `server`
+a path starts from the kubeconfig that has it:
+  KUBECONFIG: own/first:config
+  files: {own/first: {users: [{name: test, user: {tokenFile: token}}]}, own/token: $TOKEN}
+  says: *starts
 no right to list pods: {forbidden: [/api/v1/pods], fails: cannot list pods}
 no right to list what the policy does not read:
   forbidden: [/apis/batch/v1/jobs]
