@@ -6,7 +6,7 @@ import json
 import secrets
 import ssl
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,17 +23,35 @@ class Cluster:
     etcd_port: int
     api: Api
     apiserver: Child
+    start_apiserver: Callable[[], tuple[Api, Child]]
     guest_context: str = "guest"  # a user who has only the rights that RBAC grants to `guest`
 
     def erase(self, key: str) -> None:
         """Remove one etcd key, or all under it if it ends in a slash, skipping finalizers."""
         span = {"key": key, "range_end": key[:-1] + "0"} if key.endswith("/") else {"key": key}
         body = {name: base64.b64encode(f"/registry/{k}".encode()).decode() for name, k in span.items()}
+        self._tell_etcd("deleterange", body)
+
+    def compact(self, revision: int) -> None:
+        """Forget the history before it."""
+        self._tell_etcd("compaction", {"revision": str(revision)})
+
+    @contextmanager
+    def without_apiserver(self) -> Iterator[None]:
+        """Kill it, and start another on the same port afterwards."""
+        self.apiserver.popen.kill()
+        self.apiserver.popen.wait()
+        try:
+            yield
+        finally:
+            self.api, self.apiserver = self.start_apiserver()
+
+    def _tell_etcd(self, verb: str, body: dict[str, str]) -> None:
         connection = http.client.HTTPConnection(LOOPBACK, self.etcd_port, timeout=60)
         try:
-            connection.request("POST", "/v3/kv/deleterange", json.dumps(body).encode())
+            connection.request("POST", f"/v3/kv/{verb}", json.dumps(body).encode())
             if (status := connection.getresponse().status) != 200:
-                raise OracleError(f"etcd answered {status} when erasing {key}")
+                raise OracleError(f"etcd answered {status} to {verb} {body}")
         finally:
             connection.close()
 
@@ -52,7 +70,9 @@ def connect_when_up(child: Child, port: int, ca_file: Path, path: str, token: st
 
 
 @contextmanager
-def start_cluster(watch_cache: bool = False, rbac: bool = False, plugins: tuple[str, ...] = ()) -> Iterator[Cluster]:
+def start_cluster(
+    watch_cache: bool = False, rbac: bool = False, plugins: tuple[str, ...] = (), flags: tuple[str, ...] = ()
+) -> Iterator[Cluster]:
     """Without the watch cache a freshly started scheduler can never list stale objects."""
     with ExitStack() as stack:
         directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="oracle-")))
@@ -92,11 +112,15 @@ def start_cluster(watch_cache: bool = False, rbac: bool = False, plugins: tuple[
             "--max-mutating-requests-inflight=0",
             "--profiling=false",
             f"--watch-cache={str(watch_cache).lower()}",
+            *flags,
         ]
         stack.enter_context(running("etcd", etcd_args, directory))
-        apiserver = stack.enter_context(running("kube-apiserver", api_args, directory))
         ca_file = directory / "certs" / "apiserver.crt"
-        api = connect_when_up(apiserver, api_port, ca_file, "/readyz", token)
+
+        def start_apiserver() -> tuple[Api, Child]:
+            child = stack.enter_context(running("kube-apiserver", api_args, directory))
+            return connect_when_up(child, api_port, ca_file, "/readyz", token), child
+
         kubeconfig = directory / "kubeconfig.json"
         access = {
             "apiVersion": "v1",
@@ -109,4 +133,4 @@ def start_cluster(watch_cache: bool = False, rbac: bool = False, plugins: tuple[
             ],
         }
         kubeconfig.write_text(json.dumps(access))
-        yield Cluster(directory, kubeconfig, etcd_port, api, apiserver)
+        yield Cluster(directory, kubeconfig, etcd_port, *start_apiserver(), start_apiserver)
