@@ -12,6 +12,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from prometheus_client.metrics import MetricWrapperBase
 from typer.main import get_command
 
 from schedpolicy.cli import application
@@ -23,6 +24,8 @@ from schedpolicy.cluster.sources.yaml_items import MOST_ALIASED_BYTES
 from schedpolicy.cluster.workloads.expander import MOST_REPLICAS
 from schedpolicy.commands.lint.rules import RULES
 from schedpolicy.commands.replay.event_loop import MOST_REPORTS
+from schedpolicy.commands.serve.listener import LARGEST_REQUEST
+from schedpolicy.commands.serve.telemetry import Telemetry
 from schedpolicy.commands.simulate.scenario import MOST_COPIES
 from schedpolicy.commands.sweep.grid import MOST_RUNS
 from schedpolicy.console.options import MOST_SEEDS
@@ -57,7 +60,7 @@ Schema = Mapping[str, Any]
 
 def pages() -> dict[Path, str]:
     """Each page as it should read."""
-    parts = (cluster_role, dump_command, commands, options, json_keys, facts, lint_rules, limits)
+    parts = (cluster_role, dump_command, commands, options, json_keys, facts, lint_rules, limits, serve_metrics)
     written = {part.__name__: part() for part in parts}
     return {
         path: _PART.sub(lambda found: f"{found[1]} -->\n{written[found[1]]}\n\n", path.read_text(encoding="utf-8"))
@@ -173,6 +176,7 @@ def limits() -> str:
         "An input's file, or the answer to its query": _size(LARGEST_INPUT),
         "A query of an input": f"{QUERY_SECONDS // 60} minutes",
         "Lines above the header of an input's CSV": MOST_TITLE_LINES - 1,
+        "A request to `serve`": _size(LARGEST_REQUEST),
         "A file given to `-p`": _size(LARGEST_SOURCE),
         "Characters in a policy file": LARGEST_POLICY,
         "Files in a policy": MOST_FILES,
@@ -186,6 +190,15 @@ def limits() -> str:
     }
     rows = [(what, f"{limit:,}" if isinstance(limit, int) else limit) for what, limit in most.items()]
     return _table(("What", "At most"), rows)
+
+
+def serve_metrics() -> str:
+    rows = []
+    for metric in (each for each in vars(Telemetry()).values() if isinstance(each, MetricWrapperBase)):
+        [family] = metric.describe()
+        name = family.name + "_total" * (family.type == "counter")
+        rows.append((f"`{name}`", family.type, quoted(metric._labelnames), family.documentation))
+    return _table(("Metric", "Type", "Labels", "Meaning"), rows)
 
 
 def _size(count: int) -> str:

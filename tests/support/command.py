@@ -52,12 +52,12 @@ def document(command, *arguments, **options):
     result = run(command, *arguments, "-o", "json", **options)
     assert result.status in (0, 1), result.err
     found = json.loads(result.out)
-    _validator(command).validate(found)
+    validator(command).validate(found)
     return found
 
 
 @cache
-def _validator(command):
+def validator(command):
     schema = json.loads((ROOT / "schemas" / "output.json").read_text())
     Draft202012Validator.check_schema(schema)
     return Draft202012Validator({"$defs": schema["$defs"], "$ref": f"#/$defs/{command}"})

@@ -27,6 +27,7 @@ from schedpolicy.core.times import parse_time
 from schedpolicy.inputs.request import Options
 from support import sketches
 from support.api_server import TOKEN, standing_in
+from support.command import validator
 from support.object_store import NODES, ObjectStore, path_of
 
 SCHEDULER = "schedpolicy"
@@ -67,8 +68,10 @@ class Recorded(Telemetry):
         self.lines, self._changed, self._read = [], Condition(), 0
 
     def log(self, level, event, message, **more):
+        line = json.loads(json.dumps({"time": "", "level": level, "event": event, "message": message, **more}))
+        validator("serve").validate(line)
         with self._changed:
-            self.lines.append(json.loads(json.dumps({"level": level, "event": event, "message": message, **more})))
+            self.lines.append(line)
             self._changed.notify_all()
 
     def next(self, event):

@@ -180,6 +180,14 @@ stories:
       - {ask: q, gets: a}
       - {has: q, annotations: {example.com/slot: right, own: kept}}
 
+  an assignment that fails leaves nothing behind:
+    policy: "assign slot { value: text(1 div node.pod_count) }"
+    steps:
+      - {ask: p}
+      - logs: [{event: unanswered, pod: default/p}]
+      - counts: {}
+      - shows: {assumed_pods: 0}
+
   an annotation that nothing assigned is removed, and other pods are not written to:
     policy: *slots
     pods: {p: {annotations: {example.com/slot: left}}, q: {}}

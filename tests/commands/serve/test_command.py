@@ -15,7 +15,7 @@ import yaml
 from schedpolicy.commands.serve.server import Server
 from support import serving, sketches
 from support.api_server import TOKEN, standing_in
-from support.command import run
+from support.command import run, validator
 from support.object_store import PODS, ObjectStore
 from support.serving import PATIENCE
 
@@ -69,6 +69,7 @@ def test_a_start(case, stand_in, stops_at_once, monkeypatch):
     else:
         assert (result.status, result.err) == (0, "")
         lines = [json.loads(line) for line in result.out.splitlines()]
+        assert all(map(validator("serve").is_valid, lines))
         assert [line["rule"] for line in lines if "rule" in line] == case.get("warns", [])
         assert case.get("says", "") in next(line["message"] for line in lines if line["event"] == "started")
 
