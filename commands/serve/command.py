@@ -88,6 +88,7 @@ def serve(
         with _on_signals(server.stopping.set, signal.SIGTERM, signal.SIGINT):
             share_time_finely()
             server.run()
+    telemetry.close()
     raise telemetry.write_error or typer.Exit(int(server.has_failed))
 
 

@@ -23,6 +23,7 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 
 class Telemetry:
     def __init__(self, as_json: bool = True) -> None:
         self._as_json, self._printing, self._said = as_json, Lock(), set[object]()
+        self._is_closed = False
         self.write_error: OSError | None = None
         self.on_write_error: Callable[[], None] = lambda: None
         self.registry = CollectorRegistry()
@@ -51,7 +52,8 @@ class Telemetry:
             line = f"{time} {level:7} " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
         with self._printing:
             try:
-                print(line, flush=True)
+                if not self._is_closed:
+                    print(line, flush=True)
             except OSError as error:  # any thread may log, and none is to fail in the middle of its work
                 self.write_error = error
                 self.on_write_error()
@@ -72,6 +74,11 @@ class Telemetry:
         fields = {key: value for key, value in msgspec.to_builtins(diagnostics_json([found])[0]).items() if value}
         del fields["severity"], fields["message"]
         self.log_once(found.severity, event, opening + described(found), **fields)
+
+    def close(self) -> None:
+        """Python aborts if it exits while a thread is printing."""
+        with self._printing:
+            self._is_closed = True
 
     def forget_said(self) -> None:
         self._said.clear()

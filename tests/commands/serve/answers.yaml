@@ -181,7 +181,7 @@ stories:
       - {has: q, annotations: {example.com/slot: right, own: kept}}
 
   an assignment that fails leaves nothing behind:
-    policy: "assign slot { value: text(1 div node.pod_count) }"
+    policy: "assign slot { value: text(1 div node.pod_count), annotation: \"example.com/slot\" }"
     steps:
       - {ask: p}
       - logs: [{event: unanswered, pod: default/p}]

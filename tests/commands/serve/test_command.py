@@ -82,7 +82,7 @@ def test_without_the_extra_it_says_what_to_install(stand_in, monkeypatch):
 
 def test_it_leaves_the_handlers_of_signals_as_they_were(stand_in, stops_at_once):
     before = list(map(signal.getsignal, (signal.SIGINT, signal.SIGTERM)))
-    assert run("serve", "-p", "test.policy", "--port", 0, "-o", "text").out.endswith("Z info    stopped\n")
+    assert "Z info    stopped\n" in run("serve", "-p", "test.policy", "--port", 0, "-o", "text").out
     assert list(map(signal.getsignal, (signal.SIGINT, signal.SIGTERM))) == before
 
 

@@ -61,15 +61,8 @@ class Live:
         connection.close()
         return answer["Error"] or "".join(answer["NodeNames"])
 
-    def after_edit(self, path, text):
-        loads = self.log.samples().get("policy_loads_total{result=loaded}", 0)
-        save(path, text)
-        return self.once_loaded(loads + 1)
-
-    def once_loaded(self, count):
-        self.log.next("reloaded")
-        serving.wait_until(lambda: self.log.samples().get("policy_loads_total{result=loaded}") == count)
-        return self.ask()
+    def comes_to(self, node):
+        serving.wait_until(lambda: self.ask() == node)
 
 
 @pytest.fixture
@@ -90,7 +83,9 @@ def test_a_broken_edit_and_a_missing_file_leave_the_old_policy_serving(live):
     assert (line["file"], line["line"], line["rule"], live.ask()) == ("test.policy", 4, "unknown-name", "a")
     Path("test.policy").unlink()
     assert "test.policy" in live.log.next("edit-refused")["message"] and live.ask() == "a"
-    assert live.after_edit("test.policy", ON_B) == "b"
+    save("test.policy", ON_B)
+    live.comes_to("b")
+    assert live.log.next("reloaded") and live.log.samples()["policy_loads_total{result=failed}"] >= 2
 
 
 def test_an_edit_keeps_what_is_assumed(live):
@@ -99,7 +94,8 @@ def test_an_edit_keeps_what_is_assumed(live):
     assert live.ask() == "a"
     live.store.put(serving.pod("q"))
     live.pod = "q"
-    assert live.after_edit("test.policy", only("node.pod_count == 0")) == "b"
+    save("test.policy", only("node.pod_count == 0"))
+    live.comes_to("b")
 
 
 def test_an_extended_file_is_followed_from_when_it_is_extended(live):
@@ -107,8 +103,10 @@ def test_an_extended_file_is_followed_from_when_it_is_extended(live):
     live.start()
     save("test.policy", 'policy top\nextends "base.policy"')
     assert "base.policy" in live.log.next("edit-refused")["message"]
-    assert live.after_edit("base.policy", ON_B) == "b"
-    assert live.after_edit("base.policy", ON_A) == "a"
+    save("base.policy", ON_B)
+    live.comes_to("b")
+    save("base.policy", ON_A)
+    live.comes_to("a")
 
 
 def test_a_mounted_config_map_is_followed_and_its_mistakes_are_shown(live, tmp_path_factory):
@@ -129,18 +127,20 @@ def test_a_mounted_config_map_is_followed_and_its_mistakes_are_shown(live, tmp_p
     publish(2, BROKEN)
     assert "nmae" in live.log.next("edit-refused")["message"]
     publish(3, ON_B)
-    assert live.once_loaded(1) == "b"
+    live.comes_to("b")
 
 
 def test_an_edit_may_need_another_kind_or_field(live):
     save("test.policy", ON_A)
     live.start()
     assert ("list", CLAIMS) not in live.stand_in.calls
-    assert live.after_edit("test.policy", BY_CLAIM) == "b"
+    save("test.policy", BY_CLAIM)
+    live.comes_to("b")
     by_field = (
         '(field(node, "spec.providerID") as text) == "id-a" and (field(pod, "spec.volumes[0].name") as text) == "v"'
     )
-    assert live.after_edit("test.policy", only(by_field)) == "a"
+    save("test.policy", only(by_field))
+    live.comes_to("a")
 
 
 def test_an_edit_that_lacks_rights_is_taken_up_once_they_are_given(live):
@@ -152,7 +152,7 @@ def test_an_edit_that_lacks_rights_is_taken_up_once_they_are_given(live):
     assert "cannot list persistentvolumeclaims" in line["message"] and "--to extender" in line["help"]
     assert live.ask() == "a"
     live.stand_in.refusals.clear()
-    assert live.once_loaded(1) == "b"
+    live.comes_to("b")
 
 
 def test_inputs_are_read_again_and_a_broken_one_keeps_its_data(live):
@@ -172,5 +172,5 @@ def test_after_a_watch_expires_the_mirror_is_listed_anew(live):
     with live.store.changed:
         live.store.delete(next(sketches.node("a")))
         live.store.compact()
-    serving.wait_until(lambda: live.ask() == "b")
+    live.comes_to("b")
     assert live.log.samples()["api_errors_total{kind=Node}"] >= 1

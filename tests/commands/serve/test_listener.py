@@ -126,12 +126,17 @@ def test_a_client_that_stalls_holds_up_no_other(served):
     with served.connect() as stalled:
         stalled.sendall(post(GOOD)[:-10])
         served.assert_serves()
+        stalled.sendall(GOOD[-10:])
+        assert stalled.makefile("rb").readline() == b"HTTP/1.1 200 OK\r\n"
 
 
 def test_a_client_may_wait_for_leave_to_send_its_body(served):
     with served.connect() as connection:
-        connection.sendall(post(b"", head="Content-Length: 2\r\nExpect: 100-continue"))
-        assert connection.makefile("rb").readline() == b"HTTP/1.1 100 Continue\r\n"
+        connection.sendall(post(b"", head=f"Content-Length: {len(GOOD)}\r\nExpect: 100-continue"))
+        reply = connection.makefile("rb")
+        assert reply.readline() + reply.readline() == b"HTTP/1.1 100 Continue\r\n\r\n"
+        connection.sendall(GOOD)
+        assert reply.readline() == b"HTTP/1.1 200 OK\r\n"
 
 
 def test_one_connection_serves_many_requests(served):
