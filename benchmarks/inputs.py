@@ -14,8 +14,8 @@ class NoGenerator(Exception):
 
 
 class Inputs:
-    def __init__(self, folder, scale, generator):
-        self.folder, self.generator = folder, generator
+    def __init__(self, folder, scale, generator, ask_every):
+        self.folder, self.generator, self.ask_every = folder, generator, ask_every
         self.node_count, self.bound, self.pending = (round(count * scale) for count in (5000, 150_000, 10_000))
 
     def file(self, name, items, write=data.write_list):

@@ -4,7 +4,6 @@ import gc
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -14,6 +13,7 @@ import claiming
 import data
 import linting
 import looking_up
+from figures import Figure, slower
 from timing import RUNS, SCHEDPOLICY, medians, processes, timed
 
 from schedpolicy.cluster.loader import load_snapshot
@@ -22,6 +22,7 @@ from schedpolicy.inputs.profiles import load_profiles
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
+import serving  # noqa: E402
 from oracle.bench import bench  # noqa: E402
 from oracle.common import OracleError as OracleError  # noqa: E402
 
@@ -32,23 +33,6 @@ from support.placing import simulate  # noqa: E402
 LIBRARIES = "import jsonschema, lark, msgspec, numpy, rich.console, typer, yaml"
 JSON_LOAD = "import json, sys; kept = [json.load(open(name)) for name in sys.argv[1:]]"
 YAML_PARSE = "import sys, yaml; [sum(1 for _ in yaml.parse(open(n, 'rb'), yaml.CBaseLoader)) for n in sys.argv[1:]]"
-
-
-@dataclass(frozen=True)
-class Figure:
-    value: float
-    unit: str
-    basis: str
-    at_least: float | None = None
-    at_most: float | None = None
-
-    @property
-    def is_met(self):
-        return self.value >= self.at_least if self.at_most is None else self.value <= self.at_most
-
-
-def slower(ours, theirs, what, at_most):
-    return Figure(ours / theirs, f"times the time of {what}", f"{ours:.2f} s against {theirs:.2f} s", at_most=at_most)
 
 
 def clusters(*files):
@@ -292,6 +276,8 @@ ROWS = {
     "devices": devices,
     "lookup": lookup,
     "repacking": untidy_repack,
+    "serve": serving.answers,
+    "memory": serving.memory,
     "untidy": untidy,
     "few": partial(against_scheduler, data.few, 100, 75),
     "distinct": partial(against_scheduler, data.distinct, 100, 40),

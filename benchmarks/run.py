@@ -26,13 +26,16 @@ def main():
         metavar="SCRIPT",
         help="the generator of untidy clusters",
     )
+    parser.add_argument(
+        "--ask-every", type=int, default=10, metavar="N", help="in `memory`, another scheduler binds the other pods"
+    )
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; the rows are {', '.join(ROWS)}")
     compileall.compile_dir(ROOT, quiet=1, rx=re.compile(r"/\."))  # as an installed package is
     all_met = True
     with TemporaryDirectory() as scratch:
-        inputs = Inputs(options.keep or Path(scratch), options.scale, options.untidy)
+        inputs = Inputs(options.keep or Path(scratch), options.scale, options.untidy, options.ask_every)
         inputs.folder.mkdir(parents=True, exist_ok=True)
         print(f"{inputs.node_count:,} nodes, {inputs.bound:,} bound pods, {inputs.pending:,} pods to place", flush=True)
         for name in (name for name in ROWS if name in (options.rows or ROWS)):

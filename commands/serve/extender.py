@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 from msgspec import Raw, Struct
@@ -143,7 +144,7 @@ class Extender:
     def _offered(self, placer: Placer, names: Sequence[str]) -> np.ndarray:
         rows, size = placer.world.node_rows, len(placer.world.nodes)
         mask = np.zeros(size + 1, bool)
-        mask[[rows.get(name, size) for name in names]] = True
+        mask[np.fromiter(map(rows.get, names, repeat(size)), np.intp, len(names))] = True
         mask[[rows.get(name, size) for name in self._mirror.unreadable.values()]] = False
         return mask[:size]
 
