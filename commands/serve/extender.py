@@ -8,6 +8,7 @@ from itertools import repeat
 import numpy as np
 from msgspec import Raw, Struct
 
+from ...cluster.markers import DEFAULT_SCHEDULER
 from ...cluster.model import Pod
 from ...core.diagnostics import InputError
 from ...engine.scheduler.offers import first_objections, survives_evictions, would_take
@@ -95,7 +96,7 @@ class Extender:
         head = decoded(json, Head, "the request's pod")
         if not (head.metadata.name and head.metadata.namespace and head.metadata.uid and head.spec):
             raise BadRequest("the request's pod lacks a name, a namespace, a UID or a spec")
-        if (scheduler := str(head.spec.scheduler_name or "default-scheduler")) in self.schedulers:
+        if (scheduler := str(head.spec.scheduler_name or DEFAULT_SCHEDULER)) in self.schedulers:
             with self._mirror.lock:
                 return self.converter.change(PODS, bytes(json), head)
         self._telemetry.answers.labels(verb, "passed").inc()

@@ -42,6 +42,10 @@ class Listener(ThreadingTCPServer):
             raise fail("usage", message, help="choose another with `--port`") from None
         self.server_port = self.server_address[1]
 
+    def serve_forever(self, poll_interval: float = 0.1) -> None:
+        """A stop waits for so long."""
+        super().serve_forever(poll_interval)
+
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), OSError):  # the client has gone, as the scheduler does after its timeout
             self.telemetry.log_fault("a request failed")

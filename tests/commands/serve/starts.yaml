@@ -10,9 +10,9 @@ an input from a device: {run: -p test.policy --input a=/dev/null, fails: can be 
 an empty scheduler: {run: -p test.policy --scheduler=, fails: "`--scheduler` is empty"}
 a dump: {run: -p test.policy -c dump.json, fails: No such option}
 a param that is not there: {run: -p kube.default --set nope=1, fails: nope}
-a shipped policy: {run: -p kube.default, says: "`kube.default` decides for"}
-a shadow: {run: -p kube.default --shadow, says: shadows `default-scheduler`}
-several schedulers: {run: -p kube.default --scheduler b --scheduler a, says: "decides for `a`, `b`"}
+a shipped policy: {run: -p kube.default, says: "`kube.default` decides for", warns: []}
+a shadow: {run: -p test.policy --shadow, says: shadows `default-scheduler`}
+several schedulers: {run: -p test.policy --scheduler b --scheduler a, says: "decides for `a`, `b`"}
 a config names its schedulers:
   run: -p scheduler.yaml
   files: &config
@@ -30,7 +30,7 @@ a rule that the scheduler overrules:
   files: {test.policy: "policy test\nextends kube.default\ndrop filter TaintToleration"}
   warns: [overruled]
 gangs: {run: -p volcano.default, fails: extender}
-a port in use: {run: -p test.policy --port $PORT, fails: "cannot listen on 127.0.0.1:$PORT: address already in use"}
+a port in use: {run: -p kube.default --port $PORT, fails: "cannot listen on 127.0.0.1:$PORT: address already in use"}
 
 no kubeconfig: {KUBECONFIG: absent, fails: there is no kubeconfig}
 a named kubeconfig that is not there: {run: -p test.policy --kubeconfig absent, fails: absent}

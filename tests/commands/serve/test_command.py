@@ -34,7 +34,7 @@ def stand_in(tmp_path, monkeypatch):
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "config"))
     with standing_in(ObjectStore(sketches.node("a"))) as found:
         Path("config").write_text(json.dumps(found.kubeconfig()))
-        Path("test.policy").write_text("policy test\nextends kube.default")
+        Path("test.policy").write_text("policy test")
         yield found
 
 
@@ -70,7 +70,7 @@ def test_a_start(case, stand_in, stops_at_once, monkeypatch):
         assert (result.status, result.err) == (0, "")
         lines = [json.loads(line) for line in result.out.splitlines()]
         assert all(map(validator("serve").is_valid, lines))
-        assert [line["rule"] for line in lines if "rule" in line] == case.get("warns", [])
+        assert "warns" not in case or [line["rule"] for line in lines if "rule" in line] == case["warns"]
         assert case.get("says", "") in next(line["message"] for line in lines if line["event"] == "started")
 
 

@@ -119,6 +119,14 @@ stories:
       - {ask: p, gets: c}
       - logs: [{level: warning, event: bad-object, kind: NodeMetrics}, {event: refused}, {event: placed}]
 
+  a reading of the wrong form is told too:
+    nodes: {a: {usage: {cpu: 1}}, b: {usage: {cpu: 1}}}
+    steps:
+      - put: {apiVersion: metrics.k8s.io/v1beta1, kind: NodeMetrics, metadata: {name: a}, usage: [1]}
+      - measure
+      - {ask: p, gets: b}
+      - logs: [{level: warning, event: bad-object, kind: NodeMetrics}, {event: placed}]
+
   a node keeps its reading when it changes:
     nodes: {a: {usage: {cpu: 1}}}
     steps: [{node: a, labels: {v: "2"}}, watch, {ask: p, gets: a}]
