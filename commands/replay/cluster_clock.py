@@ -14,6 +14,7 @@ from ...dsl.simplifiers import simplifier_of
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term
 from ...engine.scheduler.placer import Placer, Route
+from ...engine.world.assumptions import note
 from ...engine.world.events import Assume, DeletePod, Event, PutNode, PutPod, Rebind, Tick
 
 _MEASURED = frozenset(fact.name for fact in FACTS.values() if fact.changes == "with_metrics")
@@ -68,7 +69,7 @@ class ClusterClock:
         assigned = self._placer.world.assigned_to(pod)
         pod = structs.replace(pod, node_name=node, nominated_node="", phase="Running", assigned=assigned, **times)
         self.pods[key], self._changed_pods[key] = pod, None
-        self._assumed |= self._placer.world.assumptions.of(key)
+        note(self._assumed, self._placer.world.assumptions.of(key))
         return pod
 
     def remove(self, key: str) -> None:

@@ -27,6 +27,7 @@ _KEY_TYPES = TYPE_NAMES | {
     "list[text]": List(TEXT),
     "list[list[text]]": List(List(TEXT)),
     "list[{key: text, value: text}]": List(record("", key=Field(TEXT), value=Field(TEXT))),
+    "list[{key: text, value: int}]": List(record("", key=Field(TEXT), value=Field(INT))),
 }
 _FALLBACKS: dict[type, str] = {Text: '""', Bool: "false", Number: "0"}
 

@@ -4,8 +4,11 @@ from typing import Any, cast
 
 import numpy as np
 
+from ...dsl.policy import Rule
+from ...dsl.terms.term import Term
 from ..coverage.coverer import Coverer
 from ..evaluator.program import required
+from ..world.assumptions import note
 from .common.decision import Decision
 from .common.protocol import RecordBlocks
 
@@ -13,17 +16,30 @@ from .common.protocol import RecordBlocks
 class AssumeBlocks(RecordBlocks):
     stage = "reserve"
 
-    def values(self, decision: Decision, row: int) -> dict[str, str]:
+    def values(self, decision: Decision, row: int) -> dict[str, str | int]:
         """For this node, before the pod is on it."""
-        found: dict[str, str] = {}
+        found: dict[str, Any] = {}
         for rule in self.applying(decision):
             variables = decision.variables | {"node": self.world.nodes[row]}
-            entries = cast(Any, required(self.program, rule.terms["values"], variables))
-            found |= {entry["key"]: entry["value"] for entry in entries}
+            for term in _lists(rule):
+                for entry in cast(Any, required(self.program, term, variables)):
+                    key, value = entry["key"], entry["value"]
+                    if isinstance(value, str) or key not in found:
+                        found[key] = value
+                    elif isinstance(found[key], str):
+                        note(found, {key: value})
+                    else:
+                        found[key] += value
         return found
 
     def cover(self, decision: Decision, coverer: Coverer) -> None:
         if decision.node is not None:
             chosen = coverer.on(decision.variables, np.array([decision.node]))
             for rule in self.rules:
-                coverer.walk(rule.terms["values"], coverer.guarded(rule, chosen))
+                rows = coverer.guarded(rule, chosen)
+                for term in _lists(rule):
+                    coverer.walk(term, rows)
+
+
+def _lists(rule: Rule) -> list[Term]:
+    return [rule.terms[key] for key in ("values", "adds") if key in rule.terms]

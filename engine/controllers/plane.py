@@ -1,7 +1,7 @@
 """The cluster while a change plays out: what the API server holds, and what the kubelets do."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace as changed
 from functools import cached_property
 from random import Random
@@ -15,6 +15,7 @@ from ...cluster.kinds.volcano import POD_GROUPS
 from ...cluster.model import GROUP_ANNOTATION, Key, Labels, Node, Pod, Refusal, Snapshot
 from ...core.frozen import Frozen
 from ..scheduler.placer import Placer
+from ..world.assumptions import Values, note
 from ..world.events import Assume, DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod
 from .census import Census
 
@@ -104,8 +105,8 @@ class Plane:
         self.uncreated[pod.key] = pod
         self._put(pod.key, pod)
 
-    def bind(self, key: str, node: str, assumed: Mapping[str, str], assigned: Labels) -> None:
-        self.assumed |= assumed
+    def bind(self, key: str, node: str, assumed: Values, assigned: Labels) -> None:
+        note(self.assumed, assumed)
         self._put(key, pod := replace(self.pending.pop(key), node_name=node, nominated_node="", assigned=assigned))
         # A PodGroup whose pods are bound is not admitted again in a later cycle.
         name = pod.annotations.get(GROUP_ANNOTATION)

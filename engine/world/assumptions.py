@@ -3,10 +3,16 @@
 from collections.abc import Mapping
 
 from ...core.frozen import Frozen
+from ...core.selectors import parse_int64
 from ..columns.column import NO_ROWS
 from .rows import Rows
 
-Values = Mapping[str, str]
+Values = Mapping[str, str | int]  # a number is added to its entry, so that one pod's part can be taken out again
+
+
+def note(entries: dict[str, str], values: Values) -> None:
+    for key, value in values.items():
+        entries[key] = value if isinstance(value, str) else str((parse_int64(entries.get(key, "")) or 0) + value)
 
 
 class Assumptions:
@@ -25,7 +31,8 @@ class Assumptions:
 
     def add(self, pod_key: str, values: Values) -> None:
         """Call this as the pod is placed, which tells the memos to catch up."""
-        self._by_pod[pod_key], self._merged = values, Frozen(self.current(), **values)
+        self._by_pod[pod_key], self._merged = values, Frozen(self.current())
+        note(self._merged, values)
 
     def forget(self, *pod_keys: str) -> None:
         if not self._by_pod.keys().isdisjoint(pod_keys):
@@ -48,4 +55,4 @@ class Assumptions:
         self._confirmed = self._rows.objects.assumed
         self._merged = Frozen(self._confirmed)
         for values in self._by_pod.values():
-            self._merged.update(values)
+            note(self._merged, values)

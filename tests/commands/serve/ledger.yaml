@@ -107,3 +107,33 @@ stories:
       - {fail: p, message: no volume}
       - watch
       - {ask: q, gets: a}
+
+  a pod that is let go gives back its own part of a driver's storage:
+    policy: extends kube.default
+    pods:
+      p: {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: one}}]}}
+      q: {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: two}}]}}
+      r: {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: three}}]}}
+    objects:
+      - apiVersion: storage.k8s.io/v1
+        kind: StorageClass
+        metadata: {name: local}
+        provisioner: csi.example.com
+        volumeBindingMode: WaitForFirstConsumer
+      - {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: csi.example.com}, spec: {storageCapacity: true}}
+      - apiVersion: storage.k8s.io/v1
+        kind: CSIStorageCapacity
+        metadata: {name: pool}
+        storageClassName: local
+        nodeTopology: {}
+        capacity: 2Gi
+      - *claim
+      - {<<: *claim, metadata: {name: two}}
+      - {<<: *claim, metadata: {name: three}}
+    steps:
+      - {ask: p, gets: a}
+      - {ask: q, gets: a}
+      - {ask: r, reasons: {a: "node(s) did not have enough free storage"}}
+      - {fail: p, message: no volume}
+      - watch
+      - {ask: r, gets: a}
