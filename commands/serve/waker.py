@@ -15,7 +15,7 @@ from .api_server import ApiError, NotFound
 from .mirror import Mirror
 from .telemetry import Telemetry
 
-CONDITION = "SchedpolicyRetry"
+CONDITION, ANNOTATION = "SchedpolicyRetry", "schedpolicy/woken-at"
 
 Patch = Callable[[Pod, dict[str, Any], str], None]
 Test = Callable[[Pod], object]
@@ -66,12 +66,14 @@ class Waker:
         return pod
 
     def _nudge(self, pod: Pod) -> None:
-        """Any change to a pod sends it back to the scheduler's queue."""
-        refusal, now = self._refused.get(pod.key), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        condition = {"type": CONDITION, "status": "True", "reason": "NodeAvailable", "lastTransitionTime": now}
+        """A change brings a retry, if our filter has refused the pod a node. Version 1.31 overlooks one of status."""
+        refusal, now = self._refused.get(pod.key), datetime.now(UTC)
+        second = now.strftime("%Y-%m-%dT%H:%M:%SZ")
+        condition = {"type": CONDITION, "status": "True", "reason": "NodeAvailable", "lastTransitionTime": second}
+        change = {"metadata": {"annotations": {ANNOTATION: now.isoformat()}}, "status": {"conditions": [condition]}}
         tests = dict(refusal.tests) if refusal else {}
         try:
-            self._patch(pod, {"status": {"conditions": [condition]}}, "/status")
+            self._patch(pod, change, "/status")
         except ApiError as error:
             if not isinstance(error, NotFound):
                 self._telemetry.api_errors.labels("Pod").inc()
@@ -81,4 +83,6 @@ class Waker:
             if refusal and refusal.tests == tests:  # or it was tried and refused again in the meantime
                 self.forget(pod.key)
         self._telemetry.wakes.inc()
-        self._telemetry.log("info", "woken", f"{pod.key} would now be accepted, and was woken", pod=pod.key)
+        self._telemetry.log(
+            "info", "woken", f"{pod.key} would now be accepted, and was patched to bring a retry", pod=pod.key
+        )
