@@ -94,3 +94,9 @@ def metrics_definition(plural, kind, scope):
     spec = {"group": "metrics.k8s.io", "scope": scope, "names": {"plural": plural, "kind": kind}, "versions": [version]}
     metadata = {"annotations": {"api-approved.kubernetes.io": "unapproved"}}
     return make("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"{plural}.metrics.k8s.io", metadata, spec=spec)
+
+
+DEFINITIONS = (
+    metrics_definition("nodes", "NodeMetrics", "Cluster"),
+    metrics_definition("pods", "PodMetrics", "Namespaced"),
+)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import patch
 
-from acceptance.objects import OURS, STOCK, metrics_definition
+from acceptance.objects import DEFINITIONS, OURS, STOCK
 from acceptance.serving import serving
 from oracle.api import ApiError, collection_path, object_path
 from oracle.common import CONFIG_HEADER, make, wait_for
@@ -19,10 +19,6 @@ from oracle.process import LOOPBACK, free_ports, running
 from support.command import run
 
 PODS, METRICS = "/api/v1/namespaces/default/pods", "/apis/metrics.k8s.io/v1beta1"
-DEFINITIONS = (
-    metrics_definition("nodes", "NodeMetrics", "Cluster"),
-    metrics_definition("pods", "PodMetrics", "Namespaced"),
-)
 # Their keys in etcd. They are many, or have finalizers that wait for a controller.
 ERASED = {
     "Pod": "pods/",

@@ -134,6 +134,7 @@ class Story:
 
     def has(self, name, annotations=None, conditions=()):
         stored = self.store.pod(name)
+        assert bool(stored["metadata"]["annotations"].pop("schedpolicy/woken-at", None)) == bool(conditions)
         assert stored["metadata"]["annotations"] == (annotations or {})
         assert [each["type"] for each in stored["status"].get("conditions", ())] == list(conditions)
 
