@@ -24,9 +24,10 @@ def own_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a spinning thread for each core, never used
 
 
-def share_time_finely() -> None:
-    """For a server. A thread that wakes would otherwise wait 5 ms for each turn, behind one that computes."""
+def keep_pauses_short() -> None:
+    """For a server, whose answers wait for the collector and for the other threads."""
     if _is_own_process:
+        gc.set_threshold(5000, 4, 1000)
         sys.setswitchinterval(0.0005)
 
 

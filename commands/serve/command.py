@@ -13,7 +13,7 @@ from ...console.extras import require_serving
 from ...console.option_groups import input_options, takes
 from ...console.options import Format, policy_option, refuse_empty
 from ...core.diagnostics import fail
-from ...core.memory import share_time_finely
+from ...core.memory import keep_pauses_short
 
 if TYPE_CHECKING:
     from ...inputs.request import Options
@@ -86,7 +86,7 @@ def serve(
     telemetry.on_write_error = server.stopping.set
     if telemetry.write_error is None:
         with _on_signals(server.stopping.set, signal.SIGTERM, signal.SIGINT):
-            share_time_finely()
+            keep_pauses_short()
             server.run()
     telemetry.close()
     raise telemetry.write_error or typer.Exit(int(server.has_failed))

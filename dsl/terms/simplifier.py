@@ -30,6 +30,12 @@ class Simplifier:
     def size(self) -> int:
         return len(self._done)
 
+    def branch(self) -> "Simplifier":
+        """It knows what this one does, and what it learns goes with it."""
+        other = Simplifier()
+        other._done, other._shared = dict(self._done), dict(self._shared)
+        return other
+
     def simplify(self, term: Term, bound: Mapping[str, Term] | None = None) -> Term:
         """`bound` gives terms to stand for variables."""
         self._budget = LARGEST_EXPANSION

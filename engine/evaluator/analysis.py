@@ -80,6 +80,12 @@ class Analysis:
             held |= {ASSIGNED}
         return needs.facts | held | by_identity | entities_in(term.type) | ({"now"} if is_timed else set())
 
+    def facts_of_own_node(self, term: Term) -> frozenset[str]:
+        """Those that it reads of no other node than the one that it is about."""
+        own, reads = (_VAR, self.needs(term).row_variable), [part for part in term.walk() if part.op is _FIELD]
+        names = {(f"Node.{e.value}", (e.args[0].op, e.args[0].value) == own) for e in reads if e.args[0].type == NODE}
+        return frozenset(name for name, _ in names if (name, False) not in names)
+
     def share_of_a_pod(self, term: Term) -> tuple[str, Term] | None:
         """If a term aggregates over a node's pods: the pod's variable, and what one pod adds."""
         is_whole = term.op in (Op.COUNT, Op.ANY, Op.ALL) or (

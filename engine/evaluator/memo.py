@@ -117,6 +117,14 @@ class Memo:
         self.entries.clear()
         self.misses = 0
 
+    def outdate_own(self, fact: str) -> None:
+        """Of a fact that each row reads of its own node alone. What the closures redo node by node can stay."""
+        if not self.world.is_outdated_by_node(fact):
+            self.clear()
+        for key, entry in list(self.entries.items()):
+            if not entry.sources or entry.across_nodes or entry.tape or entry.pod_sum:
+                del self.entries[key]
+
     def take_in_pods(self, entry: Entry) -> None:
         """Brings a value of every pod up to date, in the rows whose facts have changed."""
         rows, old = self.journal.pods_changed(entry.version, self.facts), entry.value

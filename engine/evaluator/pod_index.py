@@ -10,10 +10,10 @@ from ...cluster.model import Labels, Records
 from ...core.selectors import Selector, SelectorIndex
 from ...dsl.terms.types import POD, TEXT
 from ..columns.column import Array, Column
+from ..world.stored_facts import StoredFact
 from ..world.world import World
-from .expiry import Expiry
 
-MOST_KEPT = 64  # each is as long as the pods
+MOST_KEPT = 64  # for one fact; each is as long as the pods
 LEAST_CHANGED = 256  # an index is built again once more pods than this, and than half of all, have been added to it
 
 
@@ -78,9 +78,8 @@ class _BySelector(_Index):
 class PodIndex:
     """It may give pods that do not match, and never omits one that does."""
 
-    def __init__(self, world: World, expiry: Expiry) -> None:
-        self._world, self._expiry, self._watched = world, expiry, set[str]()
-        self._kept: dict[tuple[str, str], _Index] = {}
+    def __init__(self, world: World) -> None:
+        self._world = world
 
     def selected_by(self, fact: str, selector: Selector) -> list[Array] | None:
         """`fact` is a map of labels. None if no requirement of the selector tells."""
@@ -92,28 +91,27 @@ class PodIndex:
         """`fact` is a list of records, each with a selector under `member`."""
         return self._find(fact, member, _BySelector, labels)
 
-    def _find(self, fact: str, key: str, sort: type[_Index], sought: Any) -> list[Array] | None:
-        world, name, index = self._world, f"Pod.{fact}", self._kept.get((fact, key))
+    def _find(self, name: str, key: str, sort: type[_Index], sought: Any) -> list[Array] | None:
+        world, fact = self._world, self._world.fact(POD, name)
+        assert isinstance(fact, StoredFact)
+        index: _Index | None = fact.indexes.get(key)
         if index is None or not (index.version == world.journal.version or self._catch_up(index, fact)):
-            if index is None and len(self._kept) >= MOST_KEPT:
+            if index is None and len(fact.indexes) >= MOST_KEPT:
                 return None
-            if (column := world.fact(POD, fact).of_rows(world.every_row("Pod").data)).flaw is not None:
+            if (column := fact.of_rows(world.every_row("Pod").data)).flaw is not None:
                 return None
-            if name not in self._watched:
-                self._watched.add(name)
-                self._expiry.add([name], self._kept.clear)
-            index = self._kept[fact, key] = sort(column, key)
+            index = fact.indexes[key] = sort(column, key)
         index.version = world.journal.version
         return index.find(sought)
 
-    def _catch_up(self, index: _Index, fact: str) -> bool:
+    def _catch_up(self, index: _Index, fact: StoredFact) -> bool:
         world = self._world
-        rows = world.journal.pods_changed(index.version, frozenset({f"Pod.{fact}"}))
+        rows = world.journal.pods_changed(index.version, frozenset({fact.name}))
         if rows is None or index.added + len(rows) > max(LEAST_CHANGED, len(world.pods) // 2):
             return False
-        index.added, value_of = index.added + len(rows), world.fact(POD, fact).of_one
+        index.added += len(rows)
         for row in rows.tolist():
-            if (value := value_of(world.pods[row])) is None:
+            if (value := fact.of_one(world.pods[row])) is None:
                 return False
             index.add(row, value)
         return True

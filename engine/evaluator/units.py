@@ -53,7 +53,11 @@ class Unit:
                     shortcuts = Shortcuts(tape=tapes.find)
                     units.expiry.add(needs.facts, tapes.clear)
             self.memo = Memo(term, code, shortcuts, self.row_variable, entity, context, units.budget)
-            units.expiry.add(subjects, self.memo.clear)
+            is_by_node = world.is_open and needs.changes and entity == "Node"
+            own = context.analysis.facts_of_own_node(term) if is_by_node else frozenset()
+            units.expiry.add(subjects - own, self.memo.clear)
+            for fact in own:
+                units.expiry.add([fact], partial(self.memo.outdate_own, fact))
 
     def entry(self, variables: Variables) -> Entry | None:
         """None if the value cannot be remembered."""
@@ -114,7 +118,7 @@ class Units(dict[Term, Unit]):
 
     def __init__(self, context: Context) -> None:
         self.context, self.expiry, self.budget = context, Expiry(), Budget()
-        self.index = PodIndex(context.world, self.expiry)
+        self.index = PodIndex(context.world)
 
     def __missing__(self, term: Term) -> Unit:
         return self.setdefault(term, self._of_simplified(self.context.simplifier.simplify(term)))

@@ -51,8 +51,12 @@ STAGES = {
 class Scheduler:
     """A policy, ready to decide for the pods of one world. Deciding changes nothing but the search's cursor."""
 
-    def __init__(self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True) -> None:
-        self.policy, self.world, self.program = policy, world, Program(world, simplifier_of(policy))
+    def __init__(
+        self, policy: Policy, world: World, cursor: Cursor, use_filters: bool = True, is_successor: bool = False
+    ) -> None:
+        """Each makes terms of its own. The policy's simplifier would keep those of every successor for good."""
+        simplifier = simplifier_of(policy).branch() if is_successor else simplifier_of(policy)
+        self.policy, self.world, self.program = policy, world, Program(world, simplifier)
         may_lack = may_read_unsaved(policy, world.snapshot)
         self.unsaved = UnsavedFields(world.snapshot, list(world.incoming_rows)) if may_lack else None
         evaluable = self.unsaved.without_them(policy) if self.unsaved else policy

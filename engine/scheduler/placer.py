@@ -67,7 +67,8 @@ class Placer:
     def scheduler(self, pod: Pod) -> Scheduler:
         policy = _kubelet(self._version) if pod.pinned_to and self.use_filters else self.route(pod)
         if policy not in self.schedulers:
-            self.schedulers[policy] = Scheduler(policy, self.world, self._cursor, self.use_filters)
+            is_successor = policy in self.policies
+            self.schedulers[policy] = Scheduler(policy, self.world, self._cursor, self.use_filters, is_successor)
             self.policies[policy] = None
             if unsaved := self.schedulers[policy].unsaved:
                 self._unsaved |= dict.fromkeys(unsaved.warnings())

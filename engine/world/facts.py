@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Set
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from ...cluster.kinds.registry import FACTS
 from ...cluster.model import Node, Pod
 from .assumptions import Assumptions
@@ -35,10 +37,12 @@ class Facts:
     def __init__(self, rows: Rows, devices: Callable[[], Devices], assumptions: Assumptions) -> None:
         self.rows, self._devices, self._assumptions = rows, devices, assumptions
         self._live: dict[tuple[str, str], LiveFact] = {}
+        self._live_reads: dict[str, tuple[str, ...]] = {}
         self._stored: dict[str, dict[str, StoredFact]] = {entity: {} for entity in _EVERYTHING}
         self._outdated: set[str] = set()
         self._pod_changes: PodChanges = defaultdict(list)
         self._doubtful: defaultdict[StoredFact, set[int]] = defaultdict(set)  # rows of nodes, or 0 for the cluster
+        self.by_node: set[str] = set()  # of what the last batch outdated: it differs only on nodes that were touched
         self._objects: list[ObjectChange] = []
         self._replaced: list[tuple[Node, Node]] = []
         self._reaches: dict[tuple[frozenset[str], bool], _Reach] = {}
@@ -49,6 +53,7 @@ class Facts:
         if (entity, name) not in self._live:
             node_fact = partial(self._stored_fact, "Node")
             self._live[entity, name] = live_fact(self.rows, name, placed, node_fact, self._devices, self._assumptions)
+            self._live_reads[f"{entity}.{name}"] = FACTS[entity, name].reads
         return self._live[entity, name]
 
     def pod_replaced(self, row: int, old: Pod, new: Pod, words: frozenset[str]) -> None:
@@ -100,9 +105,9 @@ class Facts:
 
     def settle(self) -> tuple[set[str], PodChanges]:
         """Ends a batch of events. Gives what is outdated as a whole, and the pods whose rows alone are."""
-        words = self._outdated - {"Pod", "Node"}
+        words, self.by_node = self._outdated - {"Pod", "Node"}, set()
         outdated = {word for word in self._outdated if "." not in word}
-        outdated |= {".".join(key) for key in self._live if not words.isdisjoint(FACTS[key].reads)}
+        outdated |= {name for name, reads in self._live_reads.items() if not words.isdisjoint(reads)}
         for fact in self._all(*_EVERYTHING):
             entity = fact.declared.entity
             if "Node" in outdated and "Node" in fact.holds:
@@ -121,7 +126,10 @@ class Facts:
                 outdated.add(fact.name)
         for fact, rows in self._doubtful.items():
             owners = self.rows.nodes if fact.declared.entity == "Node" else [self.rows]
-            if sum(fact.recheck(owners[row], row) for row in rows):
+            if changed := [row for row in rows if fact.recheck(owners[row], row)]:
+                if fact.readers and fact.name not in outdated and len(changed) <= MOST_RECHECKED:
+                    self.by_node.add(fact.name)
+                    self.rows.placements.touch(np.array(changed))
                 outdated.add(fact.name)
         changes, self._pod_changes, self._outdated = self._pod_changes, defaultdict(list), set()
         self._doubtful.clear()

@@ -1,14 +1,14 @@
 """Which pod is on which node, and the sums that follow. Every change stamps its node, so that memos can catch up."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import cast
 
 import numpy as np
 
 from ...cluster.kinds.placement import SUMS, amounts_of
 from ...cluster.model import Pod
-from ...core.diagnostics import fail
+from ...core.diagnostics import InputError, fail
 from ...core.frozen import EMPTY, Frozen, Record
 from ...core.quantities import INT64_MAX
 from ...dsl.terms.types import AMOUNT, RESOURCES
@@ -213,15 +213,23 @@ class Placements:
     def totals(self, name: str, resource: str) -> Column:
         """Each node's amount of one resource, in one of `SUMS`. The array is live."""
         if (name, resource) not in self._ledgers:
-            field, flag = SUMS[name]
-            amounts, counted = self.amounts(field, resource), self.flags[flag] if flag else None
-            placed = np.flatnonzero((self.node_of != NOWHERE) & (True if counted is None else counted))
-            exact = amounts.bound * int(self.pod_counts.max(initial=0)) <= INT64_MAX
-            sums = np.zeros(len(self.pod_counts), np.int64 if exact else object)
-            np.add.at(sums, self.node_of[placed], amounts.data[placed].astype(sums.dtype))
-            bound = _within_range(int(sums.max(initial=0)), resource)
-            self._ledgers[name, resource] = amounts.data, counted, Column(sums.astype(np.int64), bound=bound), resource
+            self._open_ledger(name, resource, self.amounts(SUMS[name].of, resource))
         return self._ledgers[name, resource][2]
+
+    def take_over(self, earlier: "Placements") -> None:
+        """From those of the same pods on other nodes, since going through the pods is slow."""
+        for (name, resource), (amounts, *_) in earlier._ledgers.items():
+            with suppress(InputError):  # it is raised again if these totals are ever read
+                self._open_ledger(name, resource, Column(amounts, bound=magnitude(amounts)))
+
+    def _open_ledger(self, name: str, resource: str, amounts: Column) -> None:
+        counted = self.flags[flag] if (flag := SUMS[name].flag) else None
+        placed = np.flatnonzero((self.node_of != NOWHERE) & (True if counted is None else counted))
+        exact = amounts.bound * int(self.pod_counts.max(initial=0)) <= INT64_MAX
+        sums = np.zeros(len(self.pod_counts), np.int64 if exact else object)
+        np.add.at(sums, self.node_of[placed], amounts.data[placed].astype(sums.dtype))
+        bound = _within_range(int(sums.max(initial=0)), resource)
+        self._ledgers[name, resource] = amounts.data, counted, Column(sums.astype(np.int64), bound=bound), resource
 
     def largest(self, name: str, resource: str) -> int:
         """The most that one pod adds to those totals."""

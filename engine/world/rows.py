@@ -150,6 +150,7 @@ class Rows:
             if (pod := self.pods[row]) not in self.incoming_rows and row not in self.evicted:
                 node_of[row] = self.node_rows.get(pod.node_name, NOWHERE)
         self._place(node_of, old.flags["pipelined"])
+        self.placements.take_over(old)
         self._snapshot = None
 
     def next_row(self) -> int | None:

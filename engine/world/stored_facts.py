@@ -49,6 +49,7 @@ class StoredFact:
         self.of_one: Callable[[Any], Single] = self._known.compute if declared.is_plain else self._known.__getitem__
         self._whole: Column | None = None
         self._stale: set[int] = set()
+        self.indexes: dict[str, Any] = {}  # of its rows; they follow the journal, and outlast what is compiled
 
     def of_rows(self, rows: Array) -> Column:
         entity = self.declared.entity
@@ -66,6 +67,7 @@ class StoredFact:
     def forget_all(self) -> None:
         self._known.clear()
         self.timed.clear()
+        self.indexes.clear()
         if self.readers:
             self.readers.clear()
         self._whole = None

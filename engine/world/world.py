@@ -72,6 +72,10 @@ class World(Rows):
         elif outdated:
             self.journal.tell(lambda listener: listener.outdate(outdated))
 
+    def is_outdated_by_node(self, fact: str) -> bool:
+        """Whether the last events changed it only on nodes that the placements now give as changed."""
+        return fact in self._facts.by_node
+
     def roll_back(self) -> None:
         """Undoes every committed decision that no event has confirmed."""
         mates = [self.pod_rows[key] for key in self.mates if key in self.pod_rows]

@@ -152,6 +152,11 @@ def test_what_reads_other_objects_follows_them(limit, monkeypatch, seed):
     texts = [text for key, fact in FACTS.items() if fact.kinds or fact.amended for text in readings_of(*key)]
     texts += [
         'sum(count(p.claims) + count(c for c in p.claims if c.bound and c.origin == "stored") for p in node.pods)',
+        "count(node.attachments) + count(c for p in node.pods for c in p.claims)",
+        "count(node.attachments) + node.pod_count",
+        "count(p for p in node.pods if count(node.attachments) > count(p.claims))",
+        "count(first(cluster.nodes).attachments) + count(c for p in node.pods for c in p.claims)",
+        "count(node.attachments) + sum(n.pod_count for n in cluster.nodes)",
         "count(p for p in node.pods if matches(pod.sibling_selector, p.labels))",
         "count(p for p in node.pods if any(c.volume_name in [o.volume_name for o in pod.claims] for c in p.claims))",
     ]
@@ -170,6 +175,16 @@ def test_a_claim_reaches_only_the_pods_that_use_it():
     users = [row for row, pod in enumerate(world.pods) if use in pod.claim_uses]
     assert world.journal.pods_changed(version, frozenset({"Pod.claims"})).tolist() == users
     assert len(users) < len(story.pods)
+
+
+def test_a_node_that_comes_leaves_no_terms_behind():
+    policy, story, sizes = policy_of("extends kube.default", ()), Story(Random(0), 4), set()
+    live, [pod, *_] = Placer(story.snapshot(), story.incoming(), lambda pod: policy), story.incoming()
+    for _ in range(3):
+        live.decide(pod)
+        sizes.add(simplifier_of(policy).size)
+        live.world.apply(*story.add_node())
+    assert len(sizes) == 1
 
 
 def test_a_rehearsal_changes_no_decision():
