@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
-from itertools import repeat
 
 import numpy as np
 from msgspec import Raw, Struct
@@ -143,11 +142,8 @@ class Extender:
             self._telemetry.log("info", "refused", f"{key} is refused: {summary}", pod=key, reasons=counts)
 
     def _offered(self, placer: Placer, names: Sequence[str]) -> np.ndarray:
-        rows, size = placer.world.node_rows, len(placer.world.nodes)
-        mask = np.zeros(size + 1, bool)
-        mask[np.fromiter(map(rows.get, names, repeat(size)), np.intp, len(names))] = True
-        mask[[rows.get(name, size) for name in self._mirror.unreadable.values()]] = False
-        return mask[:size]
+        mask: np.ndarray = placer.world.mask_of(names) & ~placer.world.mask_of(self._mirror.unreadable.values())
+        return mask
 
     def _has_room(self, names: Sequence[str], pod: Pod) -> bool:
         placer = self._mirror.placer()

@@ -21,7 +21,7 @@ from .telemetry import Telemetry
 
 T = TypeVar("T")
 
-WORK_SECONDS, PAUSE_SECONDS = 0.002, 0.0002  # a round takes seconds, so it often lets an answer go first
+WORK_SECONDS, PAUSE_SECONDS = 0.001, 0.0002  # a round takes seconds, so it often lets an answer go first
 _MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeError)
 
 

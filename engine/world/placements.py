@@ -76,7 +76,7 @@ class Placements:
 
     def move(self, pod: int, node: int, pipelined: bool, is_summed_alike: bool) -> None:
         """`pods` has another object in this row, which is to be on this node, or nowhere."""
-        if is_summed_alike and node == self.node_of[pod] and pipelined == self.flags["pipelined"][pod]:
+        if is_summed_alike and node == self.node_of.item(pod) and pipelined == self.flags["pipelined"].item(pod):
             return
         if self.node_of[pod] != NOWHERE:
             self.lift(np.array([pod]))

@@ -1,7 +1,7 @@
 """Which row each node and pod has, and where each pod is. It is the view that facts are computed from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
@@ -35,6 +35,7 @@ class Rows:
         self.assigned: dict[str, Labels] = {}  # by the key of a pod that such a decision has placed
         self._snapshot: Snapshot | None = snapshot
         self._members: Members | None = None
+        self._hashes: Array | None = None  # of the nodes' names
         self._every_row: dict[str, Column] = {}
         self._distinct: dict[tuple[str, Callable[[Any], Any]], Counter[Any]] = {}
         self._number_nodes(snapshot.nodes)
@@ -68,6 +69,16 @@ class Rows:
 
     def node_named(self, name: str) -> Node | None:
         return self.nodes[self.node_rows[name]] if name in self.node_rows else None
+
+    def mask_of(self, names: Collection[str]) -> Array:
+        """The nodes with these names. It goes by their 64-bit hashes, since thousands of look-ups are slow."""
+        if not names:
+            return np.zeros(len(self.nodes), bool)
+        if self._hashes is None:
+            self._hashes = np.fromiter(map(hash, self.node_rows), np.int64)
+        wanted = np.sort(np.fromiter(map(hash, names), np.int64, len(names)))
+        found: Array = wanted.take(wanted.searchsorted(self._hashes), mode="clip") == self._hashes
+        return found
 
     def position(self, node: Node) -> int:
         return self._positions[self.tables["Node"].codes[node]]
@@ -111,6 +122,10 @@ class Rows:
             self._members = Members(self._node_objects.take(rows).tolist())
             self._members.column = self.all_nodes if len(rows) == len(self.nodes) else self.some_nodes(rows)
         return self._members
+
+    def listed(self, nodes: Sequence[Node]) -> Members:
+        is_all = len(nodes) == len(self.nodes) and list(nodes) == self.nodes
+        return self.members(self.all_nodes.data if is_all else np.array(list(map(self.row_of, nodes)), np.intp))
 
     def nominate(self, row: int) -> None:
         """A pending pod holds room on the node that an earlier preemption cleared for it."""
@@ -213,7 +228,7 @@ class Rows:
         self._node_objects = np.fromiter(self.nodes, object, len(self.nodes))
         self.node_rows = {node.name: row for row, node in enumerate(self.nodes)}
         self.all_nodes: Column = self._add_table("Node", self.nodes)
-        self._members = None
+        self._members = self._hashes = None
 
     def _number_pods(self, pods: list[Pod], spare: int) -> None:
         self.pods: list[Pod] = pods + [VACANT] * spare

@@ -133,7 +133,7 @@ class StoredFact:
 
         compute: Callable[[Any], Any] = timed if "now" in self.reads else noted if readers else getter
         if self.declared.type == List(NODE):  # such a list carries its column
-            return lambda owner: rows.members(np.array(list(map(rows.row_of, compute(owner))), np.intp))
+            return lambda owner: rows.listed(compute(owner))
         if isinstance(self.declared.name, Input) and isinstance(type := self.declared.type, List):
             return lambda owner: _with_column(compute(owner), type, rows)
         return compute
