@@ -31,11 +31,11 @@ def keep_pauses_short() -> None:
         sys.setswitchinterval(0.0005)
 
 
-def collect_and_settle() -> None:
-    """For a server, when it has let go of much. Later collections pass over what is left, which must hold no cycle
-    that will be let go.
-    """
+def collect_and_settle(in_full: bool) -> None:
+    """For a server that has just let go of much. What is left is passed over, except by a collection `in_full`."""
     if _is_own_process:
+        if in_full:
+            gc.unfreeze()
         gc.collect()
         gc.freeze()
 

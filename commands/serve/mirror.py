@@ -52,6 +52,7 @@ class Mirror:
         elif self._placer is None:
             self._placer = Placer(self.snapshot(), (), self._route, now - 1, self._seed)
             self._placer.world.edit_tables_in_place()
+            self._rehearsal = Rehearsal()
             self._placer.world.apply(Tick(now), *(PutPod(self.pods[key], True) for key in self.incoming))
         elif events or now != self._placer.world.now:
             self._placer.world.apply(*events, Tick(now))

@@ -14,6 +14,8 @@ MOST_SEARCHED = 500  # of the newest pods
 
 
 class Rehearsal:
+    """For one world under one policy."""
+
     def __init__(self) -> None:
         self.is_needless = False  # a real decision has come since the last call
         self._numbering: object = None
@@ -24,8 +26,8 @@ class Rehearsal:
         """What was compiled for rows that are numbered anew is garbage, and nothing new is compiled yet."""
         self._is_behind |= has_changed
         if self._numbering is not placer.world.placements:
-            self._numbering, self._is_behind = placer.world.placements, True
-            collect_and_settle()
+            is_first, self._numbering, self._is_behind = self._numbering is None, placer.world.placements, True
+            collect_and_settle(in_full=is_first)
 
     def go_on(self, placer: Placer, pods: dict[str, Pod]) -> None:
         """One example at a time, since an answer may be waiting."""
