@@ -13,12 +13,14 @@ from msgspec.structs import replace
 
 from schedpolicy.cluster.kinds.registry import FACTS
 from schedpolicy.cluster.kinds.volumes.claims import CLAIMS
+from schedpolicy.cluster.model import ClaimUse
 from schedpolicy.cluster.policies import load_source
 from schedpolicy.commands.simulate.run import Tally
 from schedpolicy.core.diagnostics import Source
 from schedpolicy.core.frozen import Frozen
 from schedpolicy.dsl.loader import check_expression
 from schedpolicy.dsl.simplifiers import simplifier_of
+from schedpolicy.dsl.terms.types import POD
 from schedpolicy.engine.columns.column import value_at
 from schedpolicy.engine.evaluator.memo import Memo
 from schedpolicy.engine.evaluator.program import Program
@@ -175,6 +177,16 @@ def test_a_claim_reaches_only_the_pods_that_use_it():
     users = [row for row, pod in enumerate(world.pods) if use in pod.claim_uses]
     assert world.journal.pods_changed(version, frozenset({"Pod.claims"})).tolist() == users
     assert len(users) < len(story.pods)
+
+
+def test_a_pod_without_a_row_follows_objects_too():
+    story = StorageStory(Random(0), 4)
+    world, key = World(story.snapshot(), (), story.now), next(iter(CLAIMS.of(story.objects)))
+    world.apply(Tick(story.now + 1))
+    claims_of, pod = world.fact(POD, "claims").of_one, replace(world.pods[0], claim_uses=(ClaimUse(*key),))
+    assert claims_of(pod)[0]["origin"] == "stored"
+    world.apply(PutObject(CLAIMS.name, key, None))
+    assert claims_of(pod)[0]["origin"] == "absent"
 
 
 def test_a_node_that_comes_leaves_no_terms_behind():
