@@ -1,7 +1,7 @@
 """Asks a real `serve` process about one pod after another, as kube-scheduler would, while its cluster goes on."""
 
 import gc
-import subprocess
+import os
 from collections import Counter
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
@@ -16,7 +16,7 @@ from figures import Figure
 from msgspec import Raw, Struct
 from msgspec.json import decode, encode
 from oracle.bench import bench
-from oracle.process import LOOPBACK, free_ports
+from oracle.process import LOOPBACK, free_ports, running
 from timing import RUNS, SCHEDPOLICY
 from traffic import Traffic
 
@@ -39,11 +39,12 @@ def objects_in(*files):
 
 
 class Client:
-    def __init__(self, traffic, process, port):
-        self.traffic, self.process, self.answers = traffic, process, Counter()
+    def __init__(self, traffic, server, port):
+        self.traffic, self.process, self.answers = traffic, server.popen, Counter()
         self._connection, started = HTTPConnection(LOOPBACK, port, timeout=LONGEST_WAIT), monotonic()
         while not self._is_ready():
-            assert process.poll() is None and monotonic() < started + LONGEST_WAIT, "serve did not get ready"
+            server.check_alive()
+            assert monotonic() < started + LONGEST_WAIT, "serve did not get ready"
             sleep(0.1)
         self.seconds_to_ready = monotonic() - started
 
@@ -102,11 +103,9 @@ def served(cluster, kubeconfig, objects, *more):
     traffic.begin()
     gc.freeze()  # or a collection in this process would count towards an answer
     options = "-p", POLICY, "--kubeconfig", kubeconfig, "--scheduler", SCHEDULER, "--port", str(port), *more
-    with subprocess.Popen([*SCHEDPOLICY, "serve", *options], stdout=subprocess.DEVNULL) as process:
-        try:
-            yield Client(traffic, process, port)
-        finally:
-            process.kill()
+    arguments = list(map(str, (*SCHEDPOLICY[1:], "serve", *options)))
+    with TemporaryDirectory() as folder, running(SCHEDPOLICY[0], arguments, Path(folder), dict(os.environ)) as server:
+        yield Client(traffic, server, port)
 
 
 @contextmanager

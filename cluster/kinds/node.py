@@ -37,7 +37,7 @@ from .requests import amounts, exact
 
 # `--anonymize` keeps these names.
 _FEATURES = ("RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport", "VolumeBindMountOptions")
-_MOST_AMENDED = 200  # images, for each of which the nodes are searched
+_MOST_AMENDED = 200  # images; for each, the nodes may have to be searched
 
 
 class NodeSpec(Part, frozen=True):
@@ -135,19 +135,18 @@ def _images(view: View, _: object) -> Record:
 
 
 def _amended_images(view: View, images: Record, replaced: Sequence[tuple[model.Node, model.Node]]) -> Record | None:
-    gained: Counter[str] = Counter()
-    for old, new in replaced:
-        for name, size in old.images.items() ^ new.images.items():
-            gained[name] += 1 if new.images.get(name) == size else -1
-    if len(gained) > _MOST_AMENDED:
+    gained = [pair for old, new in replaced for pair in new.images.items() - old.images.items()]
+    lost = Counter(name for old, new in replaced for name, _ in old.images.items() - new.images.items())
+    if len(gained) + len(lost) > _MOST_AMENDED:
         return None
     amended = Frozen(images)
-    for name, more in gained.items():
-        if holders := more + (images[name]["holders"] if name in images else 0):
-            size = next(node.images[name] for node in view.nodes if name in node.images)
+    for name in lost.keys() | dict(gained):
+        sizes, before = [size for own, size in gained if own == name], amended.pop(name, None)
+        if holders := (before["holders"] if before else 0) + len(sizes) - lost[name]:
+            known = {*sizes, before["size"]} if before else set(sizes)
+            is_plain = len(known) == 1 and name not in lost
+            size = known.pop() if is_plain else next(node.images[name] for node in view.nodes if name in node.images)
             amended[name] = Frozen(size=size, holders=holders)
-        else:
-            amended.pop(name, None)
     return amended
 
 
