@@ -70,7 +70,8 @@ class Server:
         self._follow(self.book)
         for work in (self.listener.serve_forever, self._poll, self._tick):
             self._start(work)
-        self.stopping.wait()
+        while not self.stopping.is_set():  # a signal that another thread gets would not end a wait
+            time.sleep(0.05)
         self.listener.shutdown()
         self.listener.server_close()
         self.listener.answering.acquire(timeout=STOP_SECONDS)  # an answer that is under way still goes out

@@ -54,7 +54,7 @@ def test_11_a_change_of_leader_in_a_burst_loses_no_pod(stage):
     leader.scheduler.popen.send_signal(signal.SIGSTOP)  # so that it finds a backlog
     stage.create(*pods(239))
     leader.scheduler.popen.send_signal(signal.SIGCONT)
-    wait_for("bindings in flight", lambda: leader.server.metric("assumed_pods") >= 20)
+    wait_for("the burst to be under way", lambda: len(leader.server.logged("placed")) >= 40)
     leader.scheduler.popen.kill()
     leader.server.kill()
     assert stage.counts()[None] and not follower.server.metric("answers_total")

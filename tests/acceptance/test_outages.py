@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import signal
 
 import pytest
@@ -37,6 +38,15 @@ def test_06_with_ignorable_they_are_placed_at_once_without_the_policy(stage, out
     stage.create(pod("during", 0.5))
     assert stage.node_of("during") == "large"
     assert [reason for reason, _ in wait_for("its Event", lambda: stage.events_of("during"))] == ["Scheduled"]
+
+
+def test_sigterm_stops_it_cleanly_whichever_thread_gets_it(stage):
+    """Linux gives a signal to the thread whose id was named. After a stall, it may give it to any."""
+    stage.create(node("a"))
+    server = stage.serve(only_on("a"))
+    pid = server.child.popen.pid
+    os.kill(next(int(each) for each in os.listdir(f"/proc/{pid}/task") if int(each) != pid), signal.SIGTERM)
+    assert server.child.popen.wait(10) == 0 and server.logged("stopped") and not server.is_ready()
 
 
 def asked_about(server, stored):
