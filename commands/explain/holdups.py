@@ -114,5 +114,5 @@ class Holdups:
 
 
 def scheduler_word(pod: Pod) -> str:
-    said = (pod.scheduler_message or "").partition(" preemption: ")[0].strip().removesuffix(".")
+    said = (pod.scheduler_message or "").partition(" preemption: ")[0].strip().rstrip(".,")
     return said and f"Its scheduler last said: {shortened(said, 300)}."

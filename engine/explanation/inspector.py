@@ -67,11 +67,15 @@ class Inspector:
         """An amount read through a computed key has the unit of the resource that the key now names."""
         if not (isinstance(term.type, Number) and term.type.unit == "amount"):
             return term.type
+        found: Type = term.type
         for part in term.walk():
             if part.op in (Op.AMOUNT, Op.LOOKUP) and part.type == AMOUNT and part.args[1].free <= self.variables.keys():
-                resource = self.value(part.args[1])
-                return Number(unit_of(resource)) if isinstance(resource, str) else term.type
-        return term.type
+                if not isinstance(resource := self.value(part.args[1]), str):
+                    break
+                found = Number(unit_of(resource))
+                if found.unit != "plain":  # a name that says no unit may stand beside one that does
+                    break
+        return found
 
 
 def one_row(variables: Variables, place: int) -> Variables:

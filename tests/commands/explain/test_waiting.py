@@ -65,6 +65,10 @@ WAITING = {
         ("unschedulable", "Preemption", 1, "waits for shop/low to terminate"),
     ),
     "a stale refusal": ([pod("shop/x", said="0/1 nodes: full.")], ("fits", "Fits", 1, "last said: 0/1 nodes: full.")),
+    "a stale refusal with a remark": (
+        [pod("shop/x", said="0/1 nodes: full. no new claims to deallocate, preemption: none.")],
+        ("fits", "Fits", 1, "full. no new claims to deallocate."),
+    ),
     "what was not evaluated is no fit": (
         [pod("shop/x", resourceClaims=[{"name": "gpu"}])],
         ("unschedulable", "Unknown", 1, "Not evaluated"),
