@@ -15,6 +15,7 @@ from ...dsl.policy import Policy
 from ...dsl.terms.op import Op
 from ...dsl.terms.types import Entity
 from ...engine.blocks.common.checks import Filter
+from ...engine.blocks.common.decision import Decision
 from ...engine.columns.column import Array
 from ...engine.scheduler.coscheduling import is_in_gang
 from ...engine.scheduler.cycle import MOST_PLANS, Scheduler
@@ -30,7 +31,7 @@ from ...inputs.request import (
     read_cluster,
     with_project,
 )
-from .staleness import disagreement
+from .staleness import ON_PREEMPTION, disagreement
 
 AGREE, STALE, DIFFER, NOT_EVALUATED = VERDICTS = "agree", "stale", "differ", "not_evaluated"
 _NODE_COUNT = re.compile(r"0/(\d{1,9}) nodes are available")
@@ -180,4 +181,11 @@ def _pending(pod: Pod, placer: Placer, lasting: list[Filter]) -> Verdict:
     else:
         reason = disagreement(placer.scheduler(pod), decision, theirs, lasting)
         verdict, reason = (DIFFER, reason) if reason else (STALE, "the messages differ only in what changes with time")
+        if reason == ON_PREEMPTION and _has_own_rejection(placer.scheduler(pod), decision):
+            verdict, reason = NOT_EVALUATED, "its reasons agree, but `serve` never preempts for a filter of your own"
     return Verdict(pod.key, None, verdict, reason, decision.message, theirs)
+
+
+def _has_own_rejection(scheduler: Scheduler, decision: Decision) -> bool:
+    judged = zip(scheduler.filters, scheduler.verdicts(decision), strict=True)
+    return any(codes.any() and not one.rule.block.module.shipped for one, codes in judged)

@@ -22,6 +22,7 @@ _MESSAGE = re.compile(r"0/\d+ nodes are available: (\d.*?)\.(?: (.*?)(?:, )?)??(
 _COUNTED = re.compile(r"(\d{1,9}) (.+?)(?:, (?=\d+ )|\Z)", re.DOTALL)
 _UNHELPED, _NEVER = "Preemption is not helpful for scheduling", "preemptionPolicy"
 _FOUND = "found a potential placement"  # before 1.37 the message says nothing of it
+ON_PREEMPTION = "they differ on where preemption could help"
 _SIZE_AND_LABELS = {"name", "labels", "capacity", "allocatable"}
 
 
@@ -90,4 +91,4 @@ def _in_the_rest(decision: Decision, own: _Message, other: _Message) -> str | No
         return "they differ on whether the pod may preempt"
     attempts = [each.reasons[_UNHELPED] for each in map(_parsed, (ours, theirs)) if each]
     is_apart = own.reasons == other.reasons and len(set(attempts)) > 1
-    return "they differ on where preemption could help" if is_apart else None
+    return ON_PREEMPTION if is_apart else None

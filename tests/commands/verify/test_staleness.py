@@ -72,6 +72,17 @@ def test_verdict(name, tmp_path):
     assert run("verify", *given).status == (verdict == "differ")
 
 
+@pytest.mark.parametrize(("room", "verdict"), [(1, "not_evaluated"), (9, "differ")])
+def test_an_extender_makes_the_refusals_of_your_own_filter_final(room, verdict, tmp_path):
+    policy = tmp_path / "own.policy"
+    policy.write_text(f'extends kube.default\nfilter Own {{ require: node.pod_count < {room}, reason: "full" }}')
+    reason, attempt = "full" if room == 1 else CPU, "1 Preemption is not helpful for scheduling"
+    told = f"0/1 nodes are available: 1 {reason}. {REMARK}, preemption: 0/1 nodes are available: {attempt}."
+    pods = {"old": {"at": "a", "cpu": 1 if room == 1 else 8}, "p": {"cpu": 1, "told": told}}
+    found = document("verify", "-c", write_cluster({"nodes": {"a": {}}, "pods": pods}, tmp_path), "-p", policy)
+    assert [each["verdict"] for each in found["pods"]] == [verdict], found["pods"]
+
+
 def test_the_text_names_stale_pods_and_what_bound_pods_cannot_show(tmp_path):
     given = cluster(message(TODAY | {CPU: 1}), tmp_path)
     out = run("verify", *given, columns=300).out
