@@ -16,7 +16,7 @@ from ..kinds import controllers
 from ..kinds.autoscalers import AUTOSCALERS, autoscaler_of
 from ..kinds.constraints import equal_to
 from ..kinds.pod_builder import PodBuilder
-from ..model import Pod, Snapshot
+from ..model import Node, Pod, Snapshot
 from ..store import Found, identity
 from ..workload_model import Controller
 from .manifests import Manifests
@@ -133,13 +133,16 @@ class Planner:
         pod, own = self._sample(plan, found, {}), set(plan.running.pods if plan.running else ())
         wanted = {**pod.requests, "pods": 1}
         used: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for other in self._snapshot.pods:
+        for other in () if self._manifests.is_repacked else self._snapshot.pods:
             if other.priority >= pod.priority and not other.terminating and other not in own:
                 used[other.node_name].update({**other.requests, "pods": 1})
-        room = sum(
-            max(0, min((node.allocatable.get(name, 0) - used[node.name][name]) // n for name, n in wanted.items()))
-            for node in self._snapshot.nodes
-        )
+
+        def room_on(node: Node, taken: Counter[str]) -> int:
+            return max(0, min((node.allocatable.get(name, 0) - taken[name]) // n for name, n in wanted.items()))
+
+        room = sum(room_on(node, used[node.name]) for node in self._snapshot.nodes)
+        if added := self._manifests.added_nodes:
+            room += added * max(room_on(node, Counter()) for node in self._snapshot.nodes)
         return max(room, len(own))
 
     def _sample(self, plan: Plan, found: Found[object], labels: wire.TextMap) -> Pod:

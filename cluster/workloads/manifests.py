@@ -17,6 +17,9 @@ class Manifests:
     replicas: int | Literal["max"] | None = None
     context_namespace: str = DEFAULT_NAMESPACE  # for those that name none, if `namespace` is not given
     table: WorkloadTable = WorkloadTable()  # noqa: RUF009
+    # What a scenario will do to the cluster. "max" must have enough pods for the room that it makes.
+    added_nodes: int = 0
+    is_repacked: bool = False
 
 
 AS_WRITTEN = Manifests()

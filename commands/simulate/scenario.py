@@ -62,7 +62,11 @@ class Staged:
 
 def for_scenario(options: Options, scenario: Scenario) -> Options:
     """A repack places every pod afresh, so there is nothing left for a manifest to roll over."""
-    return replace(options, manifests=replace(options.manifests, apply=False)) if scenario.repack else options
+    added = sum(int(found[2]) for found in map(_COPIES.fullmatch, scenario.add_nodes) if found)
+    manifests = replace(options.manifests, added_nodes=added if added <= MOST_COPIES else 0)  # `stage` refuses more
+    if scenario.repack:
+        manifests = replace(manifests, apply=False, is_repacked=True)
+    return replace(options, manifests=manifests)
 
 
 def gather_for(scenario: Scenario, options: Options, arguments: Sequence[str]) -> Inputs:
