@@ -41,6 +41,8 @@ class Telemetry:
         self.bad_objects = Counter("bad_objects", "Objects that could not be read", ["kind"], **own)
         self.api_errors = Counter("api_errors", "Failed calls to the API server", ["kind"], **own)
         self.loads = Counter("policy_loads", "Attempts to load an edited policy", ["result"], **own)
+        for result in ("loaded", "failed"):  # an alert on an increase needs the series before it
+            self.loads.labels(result)
         self.bindings = Counter("shadow_bindings", "Bindings that the shadow has seen", ["verdict"], **own)
         self.differences = Counter("shadow_differences", "Bindings that a rule is against", ["verdict", "rule"], **own)
 
