@@ -74,6 +74,8 @@ def capture(
 ) -> SavedSnapshot:
     """`policies` are those beyond the shipped ones whose annotations and labels are to be kept."""
     vocabulary = vocabulary_of(policies)
+    if not (with_secrets or anonymize):
+        vocabulary.refuse_any_annotation("saved")
     secret = secret_reads(snapshot, vocabulary.fields, vocabulary.inputs)
     inputs = SavedInputs(snapshot, vocabulary, {each.name for each in secret if isinstance(each, Input)}, with_secrets)
     vocabulary.annotations |= _shipped().annotations

@@ -173,6 +173,8 @@ def prepare(
     if vocabulary.inputs:
         _check_bound(inputs.snapshot, lineup, grid, is_replay=timeline is not None)
     if is_remote:
+        if not with_secrets:
+            vocabulary.refuse_any_annotation("sent to the Dask cluster")
         inputs.warnings += vocabulary.warnings("sent", "name the keys in the policy, or use a cluster that you trust")
         inputs.warnings += _check_secrets(inputs.snapshot, timeline, vocabulary, with_secrets)
     trimmer = Trimmer(vocabulary)

@@ -73,7 +73,10 @@ def test_gzip(dump, saved, tmp_path):
 )
 def test_a_given_policy_keeps_its_annotations(dump, saved, tmp_path, condition, is_any):
     (tmp_path / "own.policy").write_text(f"policy own\nfilter F {{ require: {condition} }}\n")
-    found = document("snapshot", saved, "-c", dump, "-p", tmp_path / "own.policy")
+    arguments = "snapshot", saved, "-c", dump, "-p", tmp_path / "own.policy"
+    if is_any:
+        assert run(*arguments).status == 2 and not saved.exists()
+    found = document(*arguments, *["--with-secrets"] * is_any)
     assert found["annotations"] == ["acme.example/token", "schedpolicy/strategy"]
     assert [each["rule"] for each in found["warnings"]] == ["all-annotations"] * is_any
 

@@ -138,7 +138,8 @@ def test_an_annotation_that_a_varied_param_names_is_sent(sent):
 def test_a_policy_that_reads_all_annotations_gets_them_but_for_the_last_applied_manifest(sent):
     Path("cluster.yaml").write_text(FILES["cluster.yaml"].replace("other: hunter2", "other: x"))
     arguments = ("sweep", *CLUSTER, "-p", "any.policy", "--seeds", 2)
-    found = document(*arguments, "--dask", "stand-in")
+    assert run(*arguments, "--dask", "stand-in").status == 2 and not sent
+    found = document(*arguments, "--dask", "stand-in", "--with-secrets")
     assert [each["summary"]["placed"] for each in found["runs"]] == [1, 1]
     assert "all-annotations" in [each["rule"] for each in found["warnings"]] and b"hunter2" not in sent
     assert "any annotation" not in run(*arguments).err
