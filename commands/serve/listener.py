@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from select import select
+from socket import MSG_PEEK
 from socketserver import ThreadingTCPServer
 from threading import Lock
 from typing import Any
@@ -101,7 +103,14 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.BAD_REQUEST, "the request is cut short")
         else:
             with self.server.answering:
-                self._answer(name, body)
+                if self._is_abandoned():
+                    self._refuse(HTTPStatus.REQUEST_TIMEOUT, "the client hung up before its turn")
+                else:
+                    self._answer(name, body)
+
+    def _is_abandoned(self) -> bool:
+        """After a stall, a request that the scheduler gave up on must not undo the answer to its retry."""
+        return bool(select([self.connection], [], [], 0)[0]) and not self.connection.recv(1, MSG_PEEK)
 
     def _answer(self, name: str, body: bytes) -> None:
         started = time.perf_counter()

@@ -78,10 +78,11 @@ class Served:
     def connect(self):
         return socket.create_connection(self.listener.server_address, PATIENCE)
 
-    def send(self, request):
+    def send(self, request, hangs_up=False):
         with self.connect() as connection:
             connection.sendall(request)
-            connection.shutdown(socket.SHUT_WR)
+            if hangs_up:
+                connection.shutdown(socket.SHUT_WR)
             (reply := HTTPResponse(connection)).begin()
             return reply.status, reply.read().decode()
 
@@ -101,13 +102,22 @@ def served():
         found.listener.shutdown()
 
 
+def test_a_request_that_was_given_up_is_not_decided(served):
+    with served.connect() as connection:
+        with served.listener.answering:
+            connection.sendall(post(GOOD))
+            connection.shutdown(socket.SHUT_WR)
+        (reply := HTTPResponse(connection)).begin()
+        assert reply.status == 408
+
+
 def test_it_listens_on_loopback_only(served):
     assert served.listener.socket.getsockname()[0] == "127.0.0.1"
 
 
 @pytest.mark.parametrize(("request_", "status", "words"), BAD.values(), ids=BAD)
 def test_a_bad_request_gets_an_error_and_serving_goes_on(served, request_, status, words):
-    found, body = served.send(request_)
+    found, body = served.send(request_, hangs_up=words == "cut short")
     assert found == status and words in json.loads(body)["Error"]
     served.assert_serves()
     assert SECRET not in body + json.dumps(served.rig.log.lines)
