@@ -111,7 +111,7 @@ class Extender:
         return self.ledger.take_in(asked)
 
     def _decide(self, pod: Pod, names: list[str]) -> _Verdict:
-        with self.ledger.deciding(pod):
+        with self._mirror.deciding(pod, self.ledger):
             if not (placer := self._mirror.placer()):
                 return self._refusal(pod, names, {})
             decision = placer.decide(pod, self._offered(placer, names))

@@ -3,8 +3,7 @@
 The scheduler starts many decisions before one binding lands, so a watch alone would be a whole burst behind.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -55,16 +54,6 @@ class Ledger:
         if not is_old and asked.version > self._watched:
             self._ahead[key] = asked.version
         return mirror.pods[key]
-
-    @contextmanager
-    def deciding(self, pod: Pod) -> Iterator[None]:
-        """Unless the pod is added in the meantime, nothing of the decision stays."""
-        self._mirror.set_incoming(pod.key, True)
-        try:
-            yield
-        finally:
-            if pod.key not in self._entries:
-                self._mirror.set_incoming(pod.key, False)
 
     def add(self, pod: Pod) -> None:
         """Its placement has just been committed."""

@@ -1,7 +1,8 @@
 """The cluster as the API server has told it so far, and the one world that follows it."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace as changed
 from threading import RLock
 from typing import Any, TypeVar
@@ -108,6 +109,16 @@ class Mirror:
         }
         known: Iterable[Key] = owners.get(kind, self.tables.get(kind, ()))
         return {*known, *(key for own, key in self.unreadable if own == kind)}
+
+    @contextmanager
+    def deciding(self, pod: Pod, assumed: Container[str] = ()) -> Iterator[None]:
+        """Unless the pod is among the `assumed` by the end, nothing of the decision stays."""
+        self.set_incoming(pod.key, True)
+        try:
+            yield
+        finally:
+            if pod.key not in assumed:
+                self.set_incoming(pod.key, False)
 
     def set_incoming(self, key: str, is_incoming: bool) -> None:
         """A pod that stops being so loses the place that was committed for it."""

@@ -1,15 +1,16 @@
 """Loads the policy that is to serve, with all that it needs, and notices when its files are edited."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...cluster.markers import DEFAULT_SCHEDULER
 from ...cluster.versions import KubeVersion
-from ...configs.extender.limits import overruled, refusals, scheduler_name
+from ...configs.extender.limits import overruled, refusals, sampled, scheduler_name
 from ...core.boundary import look_again
 from ...core.diagnostics import Diagnostic, InputError, fail, quoted
 from ...dsl.linker import catalog
+from ...dsl.policy import Policy
 from ...inputs.followed import Followed, followed
 from ...inputs.profiles import DEFAULT_POLICY, Profiles, load_profiles
 from ...inputs.request import Options
@@ -32,7 +33,7 @@ class Settings:
 @dataclass(frozen=True)
 class Rulebook:
     profiles: Profiles
-    schedulers: frozenset[str]  # whose pods it judges
+    schedulers: Mapping[str, Policy]  # those whose pods it judges, each with what its own config does
     followed: Followed
     warnings: list[Diagnostic]
     files: frozenset[str]
@@ -53,15 +54,18 @@ def load_rulebook(settings: Settings, version: KubeVersion) -> Rulebook:
     if "" not in theirs and (strays := [name for name in names if name not in theirs]):
         advice = f"name one of {quoted(theirs)} with `--scheduler`"
         raise fail("unknown-name", f"`{settings.scheduler_config}` has no profile {quoted(strays)}", help=advice)
-    pairs = [(profiles.by_scheduler.get(name, policies[0]), theirs.get(name) or theirs[""]) for name in names]
+    schedulers = {name: theirs.get(name) or theirs[""] for name in names}
+    pairs = [(profiles.by_scheduler.get(name, policies[0]), schedulers[name]) for name in names]
     warnings = [*profiles.warnings, *profiles.version.warnings(), *(w for pair in pairs for w in overruled(*pair))]
+    if settings.scheduler_config and not settings.is_shadow:
+        warnings += [each for name, config in schedulers.items() for each in sampled(config, name)]
     if options.clusters:
         message = "the project's `cluster` is not read, since `serve` follows the live cluster alone"
         warnings.append(Diagnostic(UNUSED, message, severity="warning"))
     modules = (module for policy in policies for module in policy.module.reached if not module.shipped)
     named = {options.policy, settings.scheduler_config or DEFAULT_POLICY} - set(catalog.shipped())
     files = {module.document.source.name for module in modules} | named
-    return Rulebook(profiles, frozenset(names), followed(policies), warnings, frozenset(files))
+    return Rulebook(profiles, schedulers, followed(policies), warnings, frozenset(files))
 
 
 def checked_inputs(book: Rulebook, settings: Settings, api: ApiServer) -> InputData:

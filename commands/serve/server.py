@@ -11,7 +11,6 @@ from ...cluster.coverage import Coverage
 from ...cluster.kinds.kind import Kind
 from ...cluster.kinds.registry import LISTED
 from ...cluster.model import Snapshot
-from ...cluster.policies import load_shipped
 from ...core.diagnostics import InputError, fail, quoted
 from ...core.memory import in_one_stack_block
 from .api_server import ApiError, ApiServer
@@ -45,7 +44,7 @@ class Server:
         self.judge: Extender | Shadow
         verbs: dict[str, Verb]
         if settings.is_shadow:
-            self.judge = Shadow(self.mirror, (), load_shipped("kube.queue"), self.trouble, telemetry)
+            self.judge = Shadow(self.mirror, {}, self.trouble, telemetry)
             verbs = {}
         else:
             self.judge = Extender(self.mirror, self._converter(self.book), (), self.trouble, api.patch, telemetry)

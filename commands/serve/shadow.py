@@ -1,13 +1,14 @@
 """Judges each real binding against the cluster without that pod, and reports where the policy differs."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from msgspec import Struct
 
 from ...cluster.kinds.node import NODES
 from ...cluster.model import Pod
+from ...cluster.policies import load_shipped
 from ...core.diagnostics import InputError
 from ...core.quantities import show_number
 from ...dsl.policy import Policy
@@ -18,7 +19,6 @@ from .mirror import Mirror
 from .telemetry import Telemetry
 
 HOLD_SECONDS = 1.0  # bindings land out of order, so each waits for those that were decided before it
-LARGEST_UNSAMPLED = 100  # nodes; on more, kube-scheduler scores only a sample by default
 AGREED, REFUSED, SCORED_LOWER, NOT_JUDGED = VERDICTS = "agreed", "refused", "scored_lower", "not_judged"
 
 
@@ -28,18 +28,14 @@ class _Held(Struct):
 
 
 class Shadow:
-    """Use it under the mirror's lock. `stock` orders pods as the scheduler's queue does."""
+    """Use it under the mirror's lock. `schedulers` has each one's own config, by its name."""
 
     def __init__(
-        self,
-        mirror: Mirror,
-        schedulers: Collection[str],
-        stock: Policy,
-        trouble: Callable[[], str | None],
-        telemetry: Telemetry,
+        self, mirror: Mirror, schedulers: Mapping[str, Policy], trouble: Callable[[], str | None], telemetry: Telemetry
     ) -> None:
         self.schedulers, self.counts = schedulers, Counter[str]()
-        self._mirror, self._stock, self._trouble, self._telemetry = mirror, stock, trouble, telemetry
+        self._mirror, self._trouble, self._telemetry = mirror, trouble, telemetry
+        self._queue = load_shipped("kube.queue")  # all profiles share one
         self._held: dict[str, _Held] = {}
         mirror.holds_back = self._see
         for verdict in VERDICTS:
@@ -52,7 +48,7 @@ class Shadow:
             return
         pods = [self._mirror.pods[key] for key in self._held]
         if placer := self._mirror.placer():
-            pods = placer.sorted(sorted(pods, key=placer.world.row_of), self._stock)
+            pods = placer.sorted(sorted(pods, key=placer.world.row_of), self._queue)
         while self._held[pods[-1].key].since > deadline:
             pods.pop()
         for pod in pods:
@@ -85,18 +81,18 @@ class Shadow:
         mirror = self._mirror
         if pod.unread or node not in mirror.nodes or node in mirror.unreadable.values():
             return self._report(NOT_JUDGED, pod, node, "was not judged: the pod or its node could not be read")
-        mirror.set_incoming(pod.key, True)
         try:
-            placer = mirror.placer()
-            assert placer
-            found = compared(placer, pod, placer.world.node_rows[node])
+            with mirror.deciding(pod):
+                placer = mirror.placer()
+                assert placer
+                if not (found := compared(placer, pod, placer.world.node_rows[node])):
+                    return self._report(AGREED, pod, node, "")
+                search = placer.scheduler_of(self.schedulers[pod.scheduler_name]).search
+                return self._differ(pod, node, found, is_sampled=bool(search and search.may_stop_early(pod)))
         except InputError as error:
             return self._report(NOT_JUDGED, pod, node, f"was not judged: {error}")
-        finally:
-            mirror.set_incoming(pod.key, False)
-        return self._report(AGREED, pod, node, "") if found is None else self._differ(pod, node, found)
 
-    def _differ(self, pod: Pod, node: str, found: Explanation) -> None:
+    def _differ(self, pod: Pod, node: str, found: Explanation, is_sampled: bool) -> None:
         assert found.workings
         instead, result = f"would choose {found.node}" if found.node else "would leave it pending", found.workings.node
         more: dict[str, Any] = {"instead": found.node}
@@ -116,7 +112,7 @@ class Shadow:
             gaps = ", ".join(f"{rule} {show_number(-gap)}" for rule, gap in lead.by_rule.items())
             why, rules = f"scores {show_number(lead.margin)} less ({gaps})", [next(iter(lead.by_rule))]
             more |= {"margin": lead.margin, "by_rule": lead.by_rule}
-        if is_sampled := len(self._mirror.nodes) > LARGEST_UNSAMPLED:
+        if is_sampled:
             caveat += ", which the scheduler's sample may have left out"
         said = f"{why} there, and the policy {instead}{caveat}"
         return self._report(SCORED_LOWER, pod, node, said, rules, may_be_sampled=is_sampled, **more)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...cluster.coverage import BUNDLE, CLUSTER_INFO, FORBIDDEN, MUST_GATHER, NOT_INSTALLED, NOT_SAVED, PLAIN, Coverage
 from ...cluster.kinds.registry import KINDS
-from ...core.diagnostics import Diagnostic, InputError, fail
+from ...core.diagnostics import Diagnostic, InputError, fail, quoted
 from ...dsl.loader import heat_of
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import simplifier_of
@@ -72,8 +72,8 @@ class Vocabulary:
 
     def refuse_any_annotation(self, fate: str) -> None:
         """Leaving them out would change the answers."""
-        for name in self.reads_any_annotation:
-            message = f"`{name}` may read any annotation, so all would be {fate}, and they can hold secrets"
+        if names := self.reads_any_annotation:
+            message = f"{quoted(names)} may read any annotation, so all would be {fate}, and they can hold secrets"
             raise fail("all-annotations", message, help="name the keys in the policy, or add `--with-secrets`")
 
     def warnings(self, fate: str, advice: str) -> list[Diagnostic]:

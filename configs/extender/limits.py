@@ -55,6 +55,17 @@ def overruled(policy: Policy, scheduler: Policy | None = None) -> list[Diagnosti
     return [replace(each, code=OVERRULED, severity="warning") for each in found.every()]
 
 
+def sampled(scheduler: Policy, name: str) -> list[Diagnostic]:
+    """A warning if the config of the scheduler that calls the extender offers it only some of the nodes that fit."""
+    if not (share := scheduler.params.get("search.sample")) or share.value == 100:
+        return []
+    message = f"in a large cluster `{name}` offers only a sample of the nodes, and no others if the policy refuses them"
+    advice = "set `percentageOfNodesToScore: 100`, as `export --to extender --merge` does"
+    return [
+        Diagnostic(OVERRULED, message, share.definition.versions[-1].span if share.value else None, advice, "warning")
+    ]
+
+
 def only_named(policy: Policy) -> list[Diagnostic]:
     """Warnings for the notes that `import` writes in the place of plugins, which a stock scheduler lacks."""
     notes = (rule for rule in policy.of_kind("note") if not rule.block.module.shipped)

@@ -74,6 +74,10 @@ class SearchBlocks(PlaceBlocks):
         yields = len(waiting) and self.program.evaluate(self.rule.terms["yields_to"], bound, len(waiting))
         return {pod: world.nominations[pod] for pod in waiting[holds(yields, len(waiting))].tolist()}
 
+    def may_stop_early(self, pod: Pod) -> bool:
+        """Whether it wants fewer nodes than the cluster has."""
+        return self._plan(self.world.variables(pod=pod, chance=0))[0] < len(self._order)
+
     def _walk(self, variables: Variables, feasible: Array, eligible: Array | None) -> Walk:
         """`eligible` marks the nodes that `narrow` filters leave, if they cut any."""
         wanted, start = self._plan(variables)

@@ -65,7 +65,9 @@ class Placer:
         self.world.journal.listeners.add(self)
 
     def scheduler(self, pod: Pod) -> Scheduler:
-        policy = _kubelet(self._version) if pod.pinned_to and self.use_filters else self.route(pod)
+        return self.scheduler_of(_kubelet(self._version) if pod.pinned_to and self.use_filters else self.route(pod))
+
+    def scheduler_of(self, policy: Policy) -> Scheduler:
         if policy not in self.schedulers:
             is_successor = policy in self.policies
             self.schedulers[policy] = Scheduler(policy, self.world, self._cursor, self.use_filters, is_successor)

@@ -90,20 +90,20 @@ class Recorded(Telemetry):
 
 
 @cache
-def _rulebook(policy, inputs):
-    return load_rulebook(Settings(Options(policy=policy, inputs=inputs), [SCHEDULER]), BASE.version)
+def _rulebook(policy, inputs, config):
+    return load_rulebook(Settings(Options(policy=policy, inputs=inputs), [SCHEDULER], config), BASE.version)
 
 
 class Rig:
-    def __init__(self, stand_in, policy, inputs, is_shadow):
+    def __init__(self, stand_in, policy, inputs, is_shadow, config):
         self.stand_in, self.store, self.log = stand_in, stand_in.store, Recorded()
         self.now, self.trouble, self.watched = parse_time(sketches.NOW), None, 0
-        api, book = client_of(stand_in), _rulebook(str(policy), tuple(inputs))
+        api, book = client_of(stand_in), _rulebook(str(policy), tuple(inputs), config and str(config))
         self.followed, self.converter = book.followed, Converter(BASE, book.followed.fields)
         self.mirror = Mirror(BASE, book.profiles.route, clock=lambda: self.now)
         self.mirror.rebind(read_inputs(book.followed.inputs, Options(inputs=inputs), api).bindings)
         if is_shadow:
-            self.judge = Shadow(self.mirror, [SCHEDULER], load_shipped("kube.queue"), lambda: self.trouble, self.log)
+            self.judge = Shadow(self.mirror, book.schedulers, lambda: self.trouble, self.log)
         else:
             self.judge = Extender(self.mirror, self.converter, [SCHEDULER], lambda: self.trouble, api.patch, self.log)
         self._usage = Usage(api, self.mirror, self.log, self.judge.judge if is_shadow else lambda: None)
@@ -138,6 +138,6 @@ class Rig:
 
 
 @contextmanager
-def rigged(objects, policy, inputs=(), is_shadow=False):
+def rigged(objects, policy, inputs=(), is_shadow=False, config=None):
     with standing_in(ObjectStore(objects)) as stand_in:
-        yield Rig(stand_in, policy, inputs, is_shadow)
+        yield Rig(stand_in, policy, inputs, is_shadow, config)

@@ -77,6 +77,20 @@ stories:
       - wait: 1
       - logs: [{verdict: scored_lower, pod: default/p, instead: n149, may_be_sampled: true}]
 
+  unless the scheduler's config scores every node:
+    scheduler: |
+      extends kube.default
+      set sample = 100%
+    policy: |
+      extends kube.default
+      score Last { value: if node.name == "n149" then 100 else 0 }
+    nodes: 150
+    steps:
+      - {bind: p, to: n120}
+      - watch
+      - wait: 1
+      - logs: [{verdict: scored_lower, pod: default/p, instead: n149, may_be_sampled: false}]
+
   nor does the policy's own sample hide a difference:
     policy: |
       extends kube.default

@@ -29,6 +29,19 @@ a scheduler that its own config lacks:
 a rule that the scheduler overrules:
   files: {test.policy: "policy test\nextends kube.default\ndrop filter TaintToleration"}
   warns: [overruled]
+a scheduler that samples the nodes:
+  run: -p kube.default --scheduler a --scheduler-config scheduler.yaml
+  files: *config
+  warns: [overruled]
+a scheduler that offers every node:
+  run: -p kube.default --scheduler default-scheduler --scheduler-config scheduler.yaml
+  files:
+    scheduler.yaml: |
+      apiVersion: kubescheduler.config.k8s.io/v1
+      kind: KubeSchedulerConfiguration
+      percentageOfNodesToScore: 100
+      extenders: [{urlPrefix: "http://127.0.0.1:8888", filterVerb: filter, nodeCacheCapable: true}]
+  warns: []
 gangs: {run: -p volcano.default, fails: extender}
 a port in use: {run: -p kube.default --port $PORT, fails: "cannot listen on 127.0.0.1:$PORT: address already in use"}
 

@@ -158,7 +158,8 @@ def begin(tmp_path_factory):
         objects = [each for name, sketch in nodes.items() for each in sketches.node(name, **sketch)]
         objects += [serving.pod(name, **sketch) for name, sketch in given.get("pods", {}).items()]
         objects += given.get("objects", [])
-        with serving.rigged(objects, file_of(given["policy"]), is_shadow=given.get("shadow", False)) as rig:
+        is_shadow, config = given.get("shadow", False), given.get("scheduler") and file_of(given["scheduler"])
+        with serving.rigged(objects, file_of(given["policy"]), is_shadow=is_shadow, config=config) as rig:
             yield Story(rig)
 
     return begun
