@@ -1,10 +1,10 @@
 """The API servers on which `traffic.py` can play: a stand-in, and a real one on loopback."""
 
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from msgspec.json import decode, encode
-from oracle.api import ApiError, object_path
+from oracle.api import object_path
 from oracle.loader import put
 
 from support.object_store import merged, path_of
@@ -56,14 +56,15 @@ class RealCluster:
     """Usage needs the CRDs `nodes.metrics.k8s.io` and `pods.metrics.k8s.io`."""
 
     def __init__(self, api):
-        self.api = api
+        self.api, self._measured = api, set()
 
     @contextmanager
     def together(self):
         yield
 
     def create(self, given):
-        return put(self.api, given)
+        is_new = given.get("status") == {"phase": "Pending"}  # the server sets that itself, which saves a call
+        return put(self.api, given | {"status": {}} if is_new else given)
 
     def update(self, given, change):
         if rest := {key: value for key, value in change.items() if key != "status"}:
@@ -79,15 +80,16 @@ class RealCluster:
         self.api.delete(given)
 
     def set_usage(self, metrics):
-        path = _usage_path(metrics)
-        try:
+        if (path := _usage_path(metrics)) in self._measured:
             self.api.text("PATCH", path, metrics)
-        except ApiError:
+        else:
             self.api.text("POST", path.rpartition("/")[0], metrics)
+            self._measured.add(path)
 
     def forget_usage(self, metrics):
-        with suppress(ApiError):  # the pod may have gone before it was measured
-            self.api.text("DELETE", _usage_path(metrics))
+        if (path := _usage_path(metrics)) in self._measured:  # the pod may have gone before it was measured
+            self.api.text("DELETE", path)
+            self._measured.remove(path)
 
 
 def _usage_path(metrics):

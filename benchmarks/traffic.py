@@ -69,7 +69,6 @@ class Traffic:
     def go_on(self, pod, node):
         """After the answer for the last pod. Without a node, it stays pending until its workload goes."""
         workload = self._workload
-        self.cluster.update(workload.controller, {"status": {"replicas": len(workload.pods)}})
         if node:
             if "volumes" in pod["spec"]:
                 self._provision(workload, node)
@@ -133,7 +132,8 @@ class Traffic:
         conditions = [{"type": kind, "status": "True", "lastTransitionTime": now} for kind in kinds]
         self.cluster.update(pod, {"status": {"phase": "Running", "startTime": now, "conditions": conditions}})
         workload.ready += 1
-        self.cluster.update(workload.controller, {"status": {"readyReplicas": workload.ready}})
+        counts = {"replicas": len(workload.pods), "readyReplicas": workload.ready}
+        self.cluster.update(workload.controller, {"status": counts})
         container = pod["spec"]["containers"][0]
         self._pulled[node] = [container["image"], *self._pulled[node]][:MOST_IMAGES]
         self._readings.append((about["namespace"], about["name"], 50))

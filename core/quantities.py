@@ -22,7 +22,7 @@ class TooLarge(ValueError):
     """A quantity that an API server would store, and that cannot be counted."""
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)  # requests repeat, but readings of usage never do
 def thousandths(text: str) -> int:
     """A quantity in thousandths, rounded up as the API server does. Raises ValueError, which says why."""
     match = _QUANTITY.fullmatch(text.strip())

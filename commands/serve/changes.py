@@ -8,6 +8,7 @@ import msgspec
 
 from ...cluster.builder import node_of
 from ...cluster.coverage import Coverage
+from ...cluster.kinds.constraints import requirement
 from ...cluster.kinds.kind import Kind
 from ...cluster.kinds.node import NODES
 from ...cluster.kinds.pod_builder import PodBuilder
@@ -105,6 +106,7 @@ class Converter:
         self._built += 1
         if not self._built % MOST_BUILT:
             self._builder = PodBuilder(self._base, SetAside())
+            requirement.cache_clear()  # it is sized for a dump, and would fill with those of workloads that have gone
         return self._builder.build(found.body, found)
 
     def _with_fields(self, owner: Pod | Node, json: bytes) -> Pod | Node:

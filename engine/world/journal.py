@@ -41,6 +41,12 @@ class Journal:
                 self._forgotten[facts] = batches.popleft()[0]
         self._answers.clear()
 
+    def forget(self) -> None:
+        """The pods have been numbered anew, so nobody will ask about the old rows."""
+        self._batches.clear()
+        self._forgotten.clear()
+        self._answers.clear()
+
     def pods_changed(self, since: int, facts: frozenset[str]) -> Array | None:
         """The rows that are new or differ in one of these facts, in order. None if that is no longer known."""
         if (since, facts) not in self._answers:

@@ -56,13 +56,15 @@ class World(Rows):
 
         The first event that concerns a pod or the clock opens the world, which costs about as much as building it.
         """
-        intake = Intake(self, self._facts)
+        intake, pods = Intake(self, self._facts), self.pods
         if self._devices:
             self._devices.pause()
         intake.take(events)
         outdated, pod_changes = self._facts.settle()
         if self._devices:
             self._devices.resume()
+        if self.pods is not pods:
+            self.journal.forget()
         if pod_changes:
             self.journal.add(pod_changes)
         if intake.has_renumbered or "Node" in outdated:

@@ -57,8 +57,9 @@ def test_12_the_median_answer_takes_under_10_ms_and_memory_is_flat(tmp_path, mon
                 times.append(1000 * seconds)
                 if not len(times) % 100:
                     sizes.append(client.megabytes())
-                    if not len(times) % (PODS // 4):
-                        print(f"{len(times):,} pods in {monotonic() - started:,.0f} s: {sizes[-1]:,.0f} MB")
+                    if not len(times) % (PODS // 20):
+                        seconds, middle = monotonic() - started, median(times)
+                        print(f"{len(times):,} pods in {seconds:,.0f} s: {middle:.1f} ms, {max(sizes):,.0f} MB at most")
     peaks = [max(sizes[len(sizes) * quarter // 4 : len(sizes) * (quarter + 1) // 4]) for quarter in range(4)]
     nodes = sum(each["kind"] == "Node" for each in objects)
     print(f"{nodes:,} nodes, {len(times):,} pods: median {median(times):.1f} ms, slowest {max(times):,.0f} ms")

@@ -83,6 +83,7 @@ def start_cluster(
         (directory / "tokens.csv").write_text(f"{token},oracle,oracle,system:masters\n{guest_token},guest,guest\n")
         etcd_args = [
             "--data-dir=etcd",
+            "--unsafe-no-fsync",  # the data is thrown away
             f"--listen-client-urls={etcd}",
             f"--advertise-client-urls={etcd}",
             f"--listen-peer-urls={peer}",
@@ -118,7 +119,9 @@ def start_cluster(
         ca_file = directory / "certs" / "apiserver.crt"
 
         def start_apiserver() -> tuple[Api, Child]:
-            child = stack.enter_context(running("kube-apiserver", api_args, directory))
+            child = stack.enter_context(
+                running("kube-apiserver", api_args, directory, {"GOGC": "400"})
+            )  # it is quicker
             return connect_when_up(child, api_port, ca_file, "/readyz", token), child
 
         kubeconfig = directory / "kubeconfig.json"

@@ -13,7 +13,6 @@ from prometheus_client import generate_latest
 from schedpolicy.cluster.coverage import Coverage
 from schedpolicy.cluster.kinds.registry import LISTED
 from schedpolicy.cluster.model import Snapshot
-from schedpolicy.cluster.policies import load_shipped
 from schedpolicy.commands.serve.api_server import ApiServer
 from schedpolicy.commands.serve.changes import Converter, head_of
 from schedpolicy.commands.serve.extender import Extender
