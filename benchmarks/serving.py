@@ -41,7 +41,8 @@ def objects_in(*files):
 class Client:
     def __init__(self, traffic, server, port):
         self.traffic, self.process, self.answers = traffic, server.popen, Counter()
-        self._connection, started = HTTPConnection(LOOPBACK, port, timeout=LONGEST_WAIT), monotonic()
+        self.port, started = port, monotonic()
+        self._connection = HTTPConnection(LOOPBACK, port, timeout=LONGEST_WAIT)
         while not self._is_ready():
             server.check_alive()
             assert monotonic() < started + LONGEST_WAIT, "serve did not get ready"
@@ -61,13 +62,16 @@ class Client:
             with traffic.cluster.together():
                 traffic.go_on(pod, node)
             yield seconds
-            while not (per_second or turn % MOST_UNSEEN) and self._gauge("schedpolicy_assumed_pods") > MOST_UNSEEN:
+            while not (per_second or turn % MOST_UNSEEN) and self.gauge("schedpolicy_assumed_pods") > MOST_UNSEEN:
                 sleep(0.02)
             sleep(max(due - monotonic(), 0))
         assert self.answers["placed"] > 9 * self.answers["refused"], f"too many pods were refused: {self.answers}"
 
+    def gauge(self, name):
+        return float(self._get("/metrics").partition(f"\n{name} ")[2].partition("\n")[0])
+
     def megabytes(self):
-        return self._gauge("process_resident_memory_bytes") / 2**20
+        return self.gauge("process_resident_memory_bytes") / 2**20
 
     def _ask(self, pod):
         body, start = encode({"Pod": pod, "NodeNames": list(self.traffic.nodes)}), perf_counter()
@@ -77,9 +81,6 @@ class Client:
         assert not answer["Error"], answer["Error"]
         self.answers["placed" if answer["NodeNames"] else "refused"] += 1
         return next(iter(answer["NodeNames"]), None), seconds
-
-    def _gauge(self, name):
-        return float(self._get("/metrics").partition(f"\n{name} ")[2].partition("\n")[0])
 
     def _get(self, path):
         self._connection.request("GET", path)

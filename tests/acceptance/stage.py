@@ -9,12 +9,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import patch
 
-from acceptance.objects import DEFINITIONS, OURS, STOCK
+from acceptance.objects import DEFINITIONS
+from acceptance.scheduler import scheduling
 from acceptance.serving import serving
 from oracle.api import ApiError, collection_path, object_path
-from oracle.common import CONFIG_HEADER, make, wait_for
+from oracle.common import make, wait_for
 from oracle.loader import put
-from oracle.process import LOOPBACK, free_ports, running
+from oracle.process import free_ports
 
 from support.command import run
 
@@ -66,21 +67,8 @@ class Stage:
         arguments = self.arguments(policy, *flags, interval=interval)
         return self.stack.enter_context(serving(arguments, self.port, self.new_folder("serve"), self.token))
 
-    def schedule(self, extended=True, backoff=1, **extender):
-        """Starts kube-scheduler, with our profile and the stock one."""
-        verbs = {"filterVerb": "filter", "preemptVerb": "preempt", "nodeCacheCapable": True, "httpTimeout": "30s"}
-        config = CONFIG_HEADER | {
-            "clientConnection": {"kubeconfig": str(self.cluster.kubeconfig)},
-            "leaderElection": {"leaderElect": False},
-            "percentageOfNodesToScore": 100,
-            "podInitialBackoffSeconds": backoff,
-            "podMaxBackoffSeconds": backoff,
-            "profiles": [{"schedulerName": OURS}, {"schedulerName": STOCK}],
-            "extenders": [{"urlPrefix": f"http://{LOOPBACK}:{self.port}", **verbs, **extender}] * extended,
-        }
-        folder = self.new_folder("scheduler")
-        (folder / "config.json").write_text(json.dumps(config))
-        return self.stack.enter_context(running("kube-scheduler", ["--config=config.json", "--secure-port=0"], folder))
+    def schedule(self, **options):
+        return self.stack.enter_context(scheduling(self.cluster, self.port, self.new_folder("scheduler"), **options))
 
     def create(self, *objects):
         self._created += objects

@@ -3,14 +3,18 @@
 import json
 import os
 from collections import Counter
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from statistics import median
 from time import monotonic
 
 import pytest
-from acceptance.objects import DEFINITIONS
+from acceptance.objects import DEFINITIONS, OURS
+from acceptance.scheduler import scheduling
+from acceptance.stage import failure
 from oracle.cluster import start_cluster
+from oracle.common import make, wait_for
 from oracle.crds import install_crds
 
 from support.command import ROOT
@@ -42,7 +46,9 @@ def some_namespaces(objects):
     ]
 
 
-def test_12_the_median_answer_takes_under_10_ms_and_memory_is_flat(tmp_path, monkeypatch):
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """The control plane, and a client of `serve`."""
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     monkeypatch.setenv("no_proxy", "*")
     serving, clusters = import_module("serving"), import_module("clusters")
@@ -52,17 +58,50 @@ def test_12_the_median_answer_takes_under_10_ms_and_memory_is_flat(tmp_path, mon
     with start_cluster(watch_cache=True, flags=FLAGS) as cluster:
         install_crds(cluster.api, tmp_path)
         with serving.served(clusters.RealCluster(cluster.api), cluster.kubeconfig, objects) as client:
-            times, sizes, started = [], [], monotonic()
-            for seconds in client.place(PODS):
-                times.append(1000 * seconds)
-                if not len(times) % 100:
-                    sizes.append(client.megabytes())
-                    if not len(times) % (PODS // 20):
-                        seconds, middle = monotonic() - started, median(times)
-                        print(f"{len(times):,} pods in {seconds:,.0f} s: {middle:.1f} ms, {max(sizes):,.0f} MB at most")
+            print(f"{len(client.traffic.nodes):,} nodes")
+            yield cluster, client
+
+
+def test_12_the_median_answer_to_kube_scheduler_takes_under_10_ms(served, tmp_path):
+    (cluster, client), count = served, PODS // 30
+    traffic, placed = client.traffic, 0
+    traffic.cluster.bind = lambda pod, node: None  # the scheduler does
+    with scheduling(cluster, client.port, tmp_path):
+        for _ in range(count):
+            pod = traffic.create_pod(OURS)
+            [node] = wait_for("the scheduler's choice", partial(choice, cluster.api, traffic, pod), step=0.005)
+            traffic.go_on(pod, node)
+            placed += bool(node)
+        answers = client.gauge('schedpolicy_answer_seconds_count{verb="filter"}')
+        quick = client.gauge('schedpolicy_answer_seconds_bucket{le="0.01",verb="filter"}')
+    print(f"{placed:,} of {count:,} pods placed; {quick:,.0f} of {answers:,.0f} answers took at most 10 ms")
+    assert answers >= placed > 0.9 * count
+    assert quick > answers / 2
+
+
+def choice(api, traffic, pod):
+    """A list with the node, or with None for a refusal. A pod is bound only after its volume is made."""
+    traffic.pass_time()
+    if node := (pod := api.get(pod))["spec"].get("nodeName"):
+        return [node]
+    for volume in pod["spec"].get("volumes", ()):
+        claim = make("v1", "PersistentVolumeClaim", volume["persistentVolumeClaim"]["claimName"])
+        claim["metadata"]["namespace"] = pod["metadata"]["namespace"]
+        if node := api.get(claim)["metadata"].get("annotations", {}).get("volume.kubernetes.io/selected-node"):
+            return [node]
+    return [None] if failure(pod) else None
+
+
+def test_12_the_median_answer_takes_under_10_ms_and_memory_is_flat(served):
+    client, times, sizes, started = served[1], [], [], monotonic()
+    for seconds in client.place(PODS):
+        times.append(1000 * seconds)
+        if not len(times) % 100:
+            sizes.append(client.megabytes())
+        if not len(times) % (PODS // 20):
+            print(f"{len(times):,} pods in {monotonic() - started:,.0f} s: {median(times):.1f} ms, {sizes[-1]:,.0f} MB")
     peaks = [max(sizes[len(sizes) * quarter // 4 : len(sizes) * (quarter + 1) // 4]) for quarter in range(4)]
-    nodes = sum(each["kind"] == "Node" for each in objects)
-    print(f"{nodes:,} nodes, {len(times):,} pods: median {median(times):.1f} ms, slowest {max(times):,.0f} ms")
+    print(f"{len(times):,} pods: median {median(times):.1f} ms, slowest {max(times):,.0f} ms")
     print(f"peak of each quarter: {', '.join(f'{peak:,.0f}' for peak in peaks)} MB")
     assert median(times) < 10
     assert peaks[3] <= 1.05 * peaks[1]
