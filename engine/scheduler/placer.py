@@ -79,7 +79,9 @@ class Placer:
         return self.schedulers[policy]
 
     def outdate(self, subjects: Set[str]) -> None:
-        if subjects != {ASSIGNED}:
+        if "inputs" in subjects and self.world.objects.coverage.renamed_inputs is not None:
+            self.start_over()  # new data may hold the real names, which a scheduler looks for as it is made
+        elif subjects != {ASSIGNED}:
             self._needs.follow(self.world)
 
     def start_over(self) -> None:

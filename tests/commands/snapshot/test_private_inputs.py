@@ -158,3 +158,11 @@ def test_the_real_data_beside_an_anonymized_snapshot_is_named():
     assert outcome("-c", "s.json", *given)[1] == outcome("-c", "s.json", *given, command=SWEEP)[1] == named
     assert run("snapshot", "t.json", "-c", "s.json", *given).status == 0
     assert outcome("-c", "t.json", *given[:2])[1] == named
+
+
+@pytest.mark.parametrize(("inputs", "is_named"), [("", False), ("inputs: {caps: {20s: caps.json}}", True)])
+def test_and_so_is_data_that_a_timeline_binds_later(inputs, is_named):
+    anonymized()
+    Path("day.yaml").write_text(f"pods: {{early: {{at: 10s}}, late: {{at: 30s}}}}\n{inputs}")
+    answer = document("replay", "day.yaml", "-c", "s.json", *policy(DECLARED))
+    assert ("not-saved" in codes(answer)) == is_named
