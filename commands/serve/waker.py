@@ -42,8 +42,8 @@ class Waker:
         self._refused.pop(key, None)
 
     def shared(self, names: Sequence[str]) -> Sequence[str]:
-        """Pod after pod is offered the same thousands of nodes."""
-        if (own := tuple(names)) != self._names:
+        """Pod after pod is offered the same thousands of nodes, each time in another order."""
+        if (own := tuple(sorted(names))) != self._names:
             self._names = tuple(map(intern, own))
         return self._names
 
