@@ -10,7 +10,7 @@ from threading import Lock
 
 DEEPEST_STACK = 10_000  # frames: 25 for each level of the deepest term that is accepted
 
-_is_own_process = False
+_is_own_process = _is_settled = False
 _limits_before: list[int] = []  # one for each open `deep_stack`, in any thread
 _limits_lock = Lock()
 
@@ -33,7 +33,9 @@ def keep_pauses_short() -> None:
 
 def collect_and_settle(in_full: bool) -> None:
     """For a server that has just let go of much. What is left is passed over, except by a collection `in_full`."""
+    global _is_settled
     if _is_own_process:
+        _is_settled = True
         if in_full:
             gc.unfreeze()
         gc.collect()
@@ -50,7 +52,7 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if not gc.get_freeze_count():
+        if not _is_settled:  # `gc.get_freeze_count` would walk every object
             gc.freeze()
             gc.unfreeze()  # leaves them all in the oldest generation, which the next collections pass over
         gc.enable()
