@@ -3,7 +3,7 @@
 import gc
 import os
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
@@ -83,13 +83,13 @@ class Client:
         return next(iter(answer["NodeNames"]), None), seconds
 
     def _get(self, path):
-        self._connection.request("GET", path)
-        return self._connection.getresponse().read().decode()
+        with closing(HTTPConnection(LOOPBACK, self.port, timeout=LONGEST_WAIT)) as connection:
+            connection.request("GET", path)
+            return connection.getresponse().read().decode()
 
     def _is_ready(self):
         with suppress(ConnectionError):
             return self._get("/readyz") == "ok\n"
-        self._connection.close()
         return False
 
 

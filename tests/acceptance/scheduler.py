@@ -7,7 +7,7 @@ from oracle.common import CONFIG_HEADER
 from oracle.process import LOOPBACK, running
 
 
-def scheduling(cluster, port, folder, extended=True, backoff=1, **extender):
+def scheduling(cluster, port, folder, extended=True, backoff=1, profiles=(OURS, STOCK), **extender):
     """`port` is that of `serve`."""
     verbs = {"filterVerb": "filter", "preemptVerb": "preempt", "nodeCacheCapable": True, "httpTimeout": "30s"}
     config = CONFIG_HEADER | {
@@ -16,7 +16,7 @@ def scheduling(cluster, port, folder, extended=True, backoff=1, **extender):
         "percentageOfNodesToScore": 100,
         "podInitialBackoffSeconds": backoff,
         "podMaxBackoffSeconds": backoff,
-        "profiles": [{"schedulerName": OURS}, {"schedulerName": STOCK}],
+        "profiles": [{"schedulerName": name} for name in profiles],
         "extenders": [{"urlPrefix": f"http://{LOOPBACK}:{port}", **verbs, **extender}] * extended,
     }
     (folder / "config.json").write_text(json.dumps(config))

@@ -66,7 +66,8 @@ def test_12_the_median_answer_to_kube_scheduler_takes_under_10_ms(served, tmp_pa
     (cluster, client), count = served, PODS // 30
     traffic, placed = client.traffic, 0
     traffic.cluster.bind = lambda pod, node: None  # the scheduler does
-    with scheduling(cluster, client.port, tmp_path):
+    # The stock profile's pending pods would pass without the policy, and count as quick answers.
+    with scheduling(cluster, client.port, tmp_path, profiles=[OURS]):
         for _ in range(count):
             pod = traffic.create_pod(OURS)
             [node] = wait_for("the scheduler's choice", partial(choice, cluster.api, traffic, pod), step=0.005)
