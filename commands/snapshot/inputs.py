@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cached_property
 from typing import Any
 
 from ...cluster.coverage import Coverage
@@ -81,6 +82,11 @@ class _Renamer:
         self._readable = {text for each in maps for text in each.values()} - set(names.values())
         self._resources = {*STANDARD_RESOURCES, *(name for node in snapshot.nodes for name in node.allocatable)}
         self._names, self._constants, self._own = names, constants, dict[str, str]()
+        self._written = written
+
+    @cached_property
+    def _in_sight(self) -> set[str]:
+        return set(_texts_under_kept_keys(self._written, set(self._names.values())))
 
     def value(self, value: Any, type: Type) -> Any:
         match type:
@@ -97,11 +103,15 @@ class _Renamer:
                 if names_resource:
                     raise _LeftOut("it names a resource that no node has", "remove that entry")
                 return self._text(value)
-            case Text(choices) if choices and value in self._names and value not in self._readable:
+            case Text(choices) if choices and self._is_replaced(value):
                 raise _LeftOut(
                     "one of its choices is replaced in the cluster's objects", "declare that field as `text`"
                 )
         return value
+
+    def _is_replaced(self, choice: str) -> bool:
+        """One that a label keeps may also be the value of other labels, which no policy reads."""
+        return choice in self._names and (choice not in self._readable or self._names[choice] in self._in_sight)
 
     def _text(self, text: str) -> str:
         advice = "bind it again wherever the snapshot is used, to data with the new names"
@@ -117,3 +127,16 @@ class _Renamer:
         if not self._names.keys().isdisjoint(_JOINTS.split(text)):
             raise _LeftOut("a name is a part of one of its texts", "give each name a field of its own")
         return self._own.setdefault(text, f"y{len(self._own)}")
+
+
+def _texts_under_kept_keys(value: Any, new_names: Set[str]) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        is_hidden = isinstance(key := value.get("key"), str) and key in new_names  # of a taint, or in a selector
+        for name, inner in value.items():
+            if name not in new_names and not (is_hidden and name in ("value", "values")):
+                yield from _texts_under_kept_keys(inner, new_names)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _texts_under_kept_keys(inner, new_names)

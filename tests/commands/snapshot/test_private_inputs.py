@@ -143,6 +143,28 @@ def test_a_choice_that_the_cluster_has_renamed_is_not_kept():
     assert "left out the input `rows`" in run("simulate", "-c", "s.json", *given).err
 
 
+@pytest.mark.parametrize(
+    ("change", "is_saved"),
+    [
+        ({"metadata": {"name": "n", "labels": {"unread": "spot"}}}, True),
+        ({"spec": {"taints": [{"key": "unread", "value": "spot", "effect": "PreferNoSchedule"}]}}, True),
+        ({"metadata": {"name": "spot"}}, False),
+        ({"metadata": {"name": "n", "labels": {"topology.kubernetes.io/zone": "spot"}}}, False),
+        ({"spec": {"taints": [{"key": "spot", "effect": "PreferNoSchedule"}]}}, False),
+        ({"kind": "Namespace", "metadata": {"name": "spot"}}, False),
+    ],
+)
+def test_a_choice_that_one_label_keeps_must_not_be_renamed_where_a_policy_can_look(change, is_saved):
+    node = {"kind": "Node", "metadata": {"name": "n"}, "status": STATUS}
+    Path("c.json").write_text(
+        json.dumps([node | {"metadata": {"name": "m", "labels": {"pool": "spot"}}}, node | change])
+    )
+    Path("rows.json").write_text('["spot"]')
+    given = policy('input rows: list["spot" | "fixed"]\nfilter F { require: (node.labels["pool"] ?? "") in rows }')
+    saved = document("snapshot", "s.json", "-c", "c.json", *given, *BOUND[:2], "--anonymize")
+    assert saved["inputs"] == ["rows"] * is_saved
+
+
 def test_eval_and_measures_name_it_and_so_does_a_copy():
     anonymized()
     given = policy(f'{DECLARED}let n = count(r for r in all_rows if ends_with(r.model, "0"))\nmeasure m {{ value: n }}')
