@@ -7,6 +7,7 @@ from typing import Final, Literal
 import msgspec
 
 from ..core.diagnostics import Diagnostic
+from .kept_keys import KeptKeys
 from .originals import Saved
 from .versions import DEFAULT_VERSION, KubeVersion, newest, numbers_of
 
@@ -79,6 +80,7 @@ class Coverage:
     sensitive_inputs: frozenset[str] = frozenset()  # those of them that can hold secrets
     renamed_inputs: frozenset[str] | None = None  # if it is anonymized: those that were renamed along with it
     saved_fields: Saved | None = None  # of one file, if it is a saved snapshot or is not kept for `field`
+    kept_keys: KeptKeys | None = None  # if it is a saved snapshot
 
     @property
     def version(self) -> KubeVersion:
@@ -100,6 +102,7 @@ class Coverage:
         if self.renamed_inputs is not None or other.renamed_inputs is not None:
             earlier = (self.renamed_inputs or frozenset()).difference(other.inputs or ())
             self.renamed_inputs = earlier.union(other.renamed_inputs or ())
+        self.kept_keys = other.kept_keys.shared_with(self.kept_keys) if other.kept_keys else self.kept_keys
         self.installed = other.installed or self.installed
 
     def add_present(self, kinds: set[str]) -> None:

@@ -18,6 +18,7 @@ from ..core.frozen import EMPTY, Frozen, Record
 from ..core.selectors import Selector
 from .coverage import Coverage
 from .data.bindings import Bindings
+from .kept_keys import KeptKeys
 from .originals import BLANK, FORGOTTEN, Original
 from .versions import KubeVersion
 
@@ -171,7 +172,8 @@ class Pod(msgspec.Struct, eq=False, gc=False):
     pinned_to: str = ""  # the `nodeName` of its manifest, by which it goes past every scheduler
     unread: str = ""  # why it was set aside, if it was
     uid: str = ""  # empty for a pod that no API server has created, or that comes from a saved snapshot
-    unsaved: frozenset[str] = frozenset()  # the facts that its saved snapshot lacks
+    is_saved: bool = False  # it comes from a saved snapshot
+    unsaved: frozenset[str] = frozenset()  # the facts that this lacks
     at_paths: Record = EMPTY  # the facts that are declared by their `path`
     original: Original = BLANK
 
@@ -335,6 +337,10 @@ class Snapshot:
 
     def nodes_and_pods(self) -> Iterable[Pod | Node]:
         return chain(self.nodes, self.pods, self.finished)
+
+    def kept_keys(self) -> KeptKeys | None:
+        kept = self.coverage.kept_keys
+        return kept and kept.or_those_in(each.annotations for each in self.nodes_and_pods())
 
     def forget_originals(self) -> None:
         """Lets the dumps go, for a run in which nothing calls `field`. It changes the pods and nodes themselves."""

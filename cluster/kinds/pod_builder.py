@@ -78,8 +78,8 @@ class PodBuilder:
                 raise origin.error(fault, within) from None
             pod = self._aside.pod(origin, written, fault, self._build)
         coverage = origin.dump.coverage
-        if coverage.unsaved:
-            pod.unsaved = coverage.unsaved
+        if coverage.kept_keys:
+            pod.is_saved, pod.unsaved = True, coverage.unsaved
         pod.original = original_of(origin.json, within, coverage.saved_fields)
         while self._unknown:
             self._warnings.append(origin.diagnostic(self._unknown.pop(), within))

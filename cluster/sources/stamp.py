@@ -9,6 +9,7 @@ import msgspec
 from ...core.diagnostics import fail
 from ...dsl.terms.fields import parse_path, path_text
 from ..coverage import NOT_SAVED, Coverage, Installation
+from ..kept_keys import KeptKeys
 from ..kinds.registry import FACTS, LISTED, RECORDS
 from ..originals import Saved
 from ..versions import numbers_of
@@ -40,6 +41,8 @@ class Stamp(_Versioned):
     inputs: dict[str, msgspec.Raw] = {}
     sensitive_inputs: list[str] = []
     renamed_inputs: list[str] | None = None
+    annotations: list[str] = []
+    labels: list[str] = []
 
 
 class _Contents(msgspec.Struct):
@@ -67,7 +70,8 @@ def stamp_of(coverage: Coverage) -> Stamp:
         sorted(coverage.sensitive_inputs),
         None if coverage.renamed_inputs is None else sorted(coverage.renamed_inputs),
     )
-    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since, inputs, *marks)
+    annotations, labels = (sorted(keys or ()) for keys in coverage.kept_keys or KeptKeys())
+    return Stamp(FORMAT_VERSION, moment, coverage.server_version, *held, *since, inputs, *marks, annotations, labels)
 
 
 def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
@@ -91,6 +95,8 @@ def read_stamp(json: msgspec.Raw | bytes, file: str) -> Coverage:
     coverage = Coverage(*held, installed=stamp.schedulers, saved_fields=saved, inputs=inputs)
     coverage.sensitive_inputs = frozenset(stamp.sensitive_inputs)
     coverage.renamed_inputs = None if stamp.renamed_inputs is None else frozenset(stamp.renamed_inputs)
+    labels = None if stamp.renamed_inputs is None else frozenset(stamp.labels)
+    coverage.kept_keys = KeptKeys(frozenset(stamp.annotations), labels)
     return coverage
 
 

@@ -17,7 +17,7 @@ from ...dsl.linker.modules import Block, Module
 from ...dsl.linker.resolver import File, resolve
 from ...dsl.syntax.parser import parse_expression, parse_file
 from ...dsl.syntax.tokens import Statement, read_statements
-from ...dsl.syntax.tree import ShippedSource
+from ...dsl.syntax.tree import is_shipped
 from ...dsl.terms.term import Term
 from ...dsl.terms.types import INVALID, Type
 
@@ -72,7 +72,7 @@ class Draft:
 
 def file_of(span: Span) -> Path:
     """A shipped file is named as it lies in the package; any other by its path, since the server opens it by one."""
-    return (catalog.shown_as if isinstance(span.source, ShippedSource) else real)(span.source.name)
+    return (catalog.shown_as if is_shipped(span) else real)(span.source.name)
 
 
 def _parses(text: str) -> bool:

@@ -4,6 +4,7 @@ Any text is renamed unless this file gives a reason to keep it, so a field that 
 """
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,24 +20,22 @@ from ...cluster.kinds.kind import Json
 from ...cluster.kinds.node import NODES
 from ...cluster.kinds.registry import BY_STRUCT, KINDS, PATHS
 from ...cluster.kinds.relations import NAMESPACE_NAME_LABEL
+from ...cluster.kubernetes_words import KEYS, NAMES, NAMESPACES, WORDS
 from ...cluster.originals import SAVED_KEY
 from ...cluster.sources.decoder import shape_of, shape_within
-from ...cluster.store import DEFAULT_NAMESPACE
 from ...core.quantities import thousandths
 from ...core.times import GO_DURATION, parse_time
 from ...dsl.terms.types import Text
 from .fields import Fields
-from .kubernetes_words import KEYS, WORDS
 from .vocabulary import NUMBER_ANNOTATIONS, Vocabulary, any_of
 
 READABLE = (
     "amounts, counts, ports, priorities, times and the numbers of the cluster's version",
     "resource names, scheduler names, kinds of owner and Volcano's role names",
-    "label values that are whole numbers, and the name `default`",
+    "label values that are whole numbers, and the names `default` and `kube-system`",
     "Kubernetes' own words, well-known label keys, taint keys and provisioners",
     "the labels and annotations that policies read, with their values",
 )
-_MEANINGFUL = {"", DEFAULT_NAMESPACE, "0.0.0.0", "system-cluster-critical", "system-node-critical"}
 _QUALIFIED_NAME = re.compile(r"([a-zA-Z0-9.-]{1,253}/)?[a-zA-Z0-9][\w.-]{0,62}", re.ASCII)
 _VERSION = re.compile(r"v?[0-9]+(\.[0-9]+){1,2}")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
@@ -64,8 +63,8 @@ def anonymized(
 
     renamed(lambda name: met.setdefault(name, name))
     digits = len(str(len(met)))
-    # `default` is implied where a namespace or queue is left out, so it stays, and the rest sort around it.
-    names = {name: f"{'a' if name < DEFAULT_NAMESPACE else 'x'}{n:0{digits}}" for n, name in enumerate(sorted(met))}
+    # The namespaces that stay keep their places in the order, too.
+    names = {name: f"{'aex'[bisect(NAMESPACES, name)]}{n:0{digits}}" for n, name in enumerate(sorted(met))}
     names |= {
         f"{pod}-{volume}": f"{names.get(pod, pod)}-{names.get(volume, volume)}" for pod, volume in _ephemeral(items)
     }
@@ -213,7 +212,7 @@ class _Renamer:
         return text if key in markers.INJECTION_KEYS and text.lower() in markers.OFF else self._name(text)
 
     def _name(self, name: str) -> str:
-        return name if name in _MEANINGFUL else self._rename(name)
+        return name if name in NAMES else self._rename(name)
 
     def _key(self, key: str) -> str:
         is_kept = (

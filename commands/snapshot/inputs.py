@@ -9,14 +9,13 @@ from typing import Any
 from ...cluster.coverage import Coverage
 from ...cluster.data.saved import saved
 from ...cluster.kinds.kind import Json
+from ...cluster.kubernetes_words import NAMES
 from ...cluster.model import Snapshot
-from ...cluster.store import DEFAULT_NAMESPACE
 from ...core.diagnostics import Diagnostic
 from ...dsl.terms.types import AMOUNT, RESOURCE, STANDARD_RESOURCES, List, Map, Record, Text, Type
 from .vocabulary import Vocabulary
 
 READABLE_OF_INPUTS = "the numbers, times and choices in inputs"
-_ALWAYS_KEPT = (DEFAULT_NAMESPACE, "")
 _JOINTS = re.compile(r"[/:,]|__")
 
 
@@ -115,7 +114,7 @@ class _Renamer:
 
     def _text(self, text: str) -> str:
         advice = "bind it again wherever the snapshot is used, to data with the new names"
-        if text in self._readable or text in _ALWAYS_KEPT:
+        if text in self._readable or text in NAMES:
             if text in self._names:
                 raise _LeftOut("one of its texts is replaced in some places, and kept in others", advice)
             return text

@@ -14,6 +14,7 @@ import msgspec
 
 from ...cluster import wire
 from ...cluster.coverage import NOT_SAVED
+from ...cluster.kept_keys import KeptKeys
 from ...cluster.kinds.controllers import Summarized
 from ...cluster.kinds.kind import Json
 from ...cluster.kinds.registry import BY_STRUCT, KINDS, PATHS
@@ -98,6 +99,9 @@ def capture(
         written, names = anonymized(items, vocabulary, LOADED_ANNOTATIONS, fields)
         inputs.anonymize(names, written)
     coverage.saved_fields = fields.saved
+    labels = frozenset(vocabulary.labels) if anonymize else None
+    keys = KeptKeys(frozenset(vocabulary.annotations | LOADED_ANNOTATIONS), labels)
+    coverage.kept_keys = keys.shared_with(snapshot.kept_keys())
     inputs.add_to(coverage)
     stamp = msgspec.json.encode(stamp_of(anonymized_coverage(coverage) if anonymize else coverage))
     lines = b",\n".join(map(msgspec.json.encode, written))

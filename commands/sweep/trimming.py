@@ -1,7 +1,6 @@
 """Cuts a sweep's inputs down to what its runs read."""
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -45,7 +44,7 @@ class Trimmer:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._wanted, self._read_inputs = vocabulary.annotation_keys, vocabulary.inputs
-        self._names_last_applied = re.escape(LAST_APPLIED) in vocabulary.annotations
+        self._names_last_applied = LAST_APPLIED in vocabulary.annotations
         self._leaves = leaves_of(vocabulary.fields)
         # A pod is known by its identity, so one that is met twice has one copy.
         self._pod, self._annotations = cache(self._trimmed_pod), cache(self._trimmed_annotations)

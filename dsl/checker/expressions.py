@@ -9,7 +9,7 @@ from ...core.frozen import EMPTY, Frozen
 from ..environment import ASSIGNED, VARIABLES, Environment
 from ..linker.document import parse_embedded
 from ..linker.modules import Definition, Module, Written
-from ..syntax.tree import ShippedSource, Syntax
+from ..syntax.tree import Syntax, is_shipped
 from ..terms.fields import FIELD, read_of
 from ..terms.literals import number_literal
 from ..terms.op import Op
@@ -340,7 +340,7 @@ class Checker:
         # A shipped file's loops share a variable unless it would hide one, so that a call on it is checked only once.
         at = name.at_word
         shared = f"{name.word}#{id(at.source)}"
-        is_shared = isinstance(at.source, ShippedSource) and not any(shared in t.free for t in scope.names.values())
+        is_shared = is_shipped(at) and not any(shared in t.free for t in scope.names.values())
         variable = shared if is_shared else f"{shared}.{at.start}"
         return items, Term(_VAR, item_type, at, value=variable)
 

@@ -9,7 +9,7 @@ from ..blocks import BlockKind, Key, block_kinds
 from ..linker.document import parse_embedded
 from ..linker.modules import Block, Written
 from ..policy import CAUSE_KEYS, Rule, SortKey
-from ..syntax.tree import ShippedSource, Syntax
+from ..syntax.tree import Syntax, is_shipped
 from ..terms.op import Op
 from ..terms.term import Fault, Term, const
 from ..terms.types import BOOL, INT, INVALID, POD, TEXT, Bool, Field, List, Nothing, Number, Text, describe, record
@@ -73,7 +73,7 @@ class RuleChecker:
         for key, declared in kind.keys.items():
             if key not in written or declared.choices:
                 continue
-            if key in CAUSE_KEYS and isinstance(written[key].span.source, ShippedSource):
+            if key in CAUSE_KEYS and is_shipped(written[key].span):
                 continue  # `Sentences` checks it, if a pod fails
             if "value" in declared.sees and "value" in rule.terms:
                 names |= {name: Term(Op.VAR, rule.terms["value"].type, block.span, value=name) for name in _RAW_VALUES}
@@ -186,6 +186,6 @@ def _unhandled(culprit: Term, whole: Term, rule: Rule) -> Diagnostic:
 
 def _pointing(found: Diagnostic, whole: Term) -> Diagnostic:
     """A fault inside another file's definition is reported where this block reads it, unless that block is shipped."""
-    if found.span and found.span.source is not whole.span.source and not isinstance(whole.span.source, ShippedSource):
+    if found.span and found.span.source is not whole.span.source and not is_shipped(whole.span):
         return replace(found, span=whole.span, labels=(Label(found.span, "read here"),))
     return found

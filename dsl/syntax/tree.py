@@ -35,3 +35,7 @@ class Syntax(Struct, eq=False):
 
 class ShippedSource(Source):
     """A file of `rules/`."""
+
+
+def is_shipped(span: Span) -> bool:
+    return isinstance(span.source, ShippedSource)

@@ -16,7 +16,7 @@ from ...dsl.blocks import block_kinds
 from ...dsl.environment import VARIABLES
 from ...dsl.policy import CAUSE_KEYS, Policy, Rule
 from ...dsl.simplifiers import simplifier_of
-from ...dsl.syntax.tree import ShippedSource
+from ...dsl.syntax.tree import is_shipped
 from ...dsl.terms.op import Op
 from ...dsl.terms.term import Term, unbound
 from ...dsl.terms.types import Entity, Record
@@ -226,7 +226,7 @@ def _is_own_to_pod(term: Term) -> bool:
 
 
 def _is_for_any_pod(term: Term) -> bool:
-    if _fact(term) not in _ON_REFERENCE or isinstance(term.span.source, ShippedSource):
+    if _fact(term) not in _ON_REFERENCE or is_shipped(term.span):
         return False
     owner = term.args[0].bare
     return (term.value, owner.op, owner.value) != ("claims", Op.VAR, "pod")

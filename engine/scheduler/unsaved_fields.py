@@ -1,4 +1,4 @@
-"""What a policy reads with `field` or from an input, and a saved snapshot lacks or has renamed."""
+"""What a policy reads of fields, inputs, annotations and names, and a saved snapshot lacks or has renamed."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -6,11 +6,15 @@ from functools import cached_property
 from itertools import chain
 
 from ...cluster.coverage import unsaved_text
+from ...cluster.kept_keys import KeptKeys, is_among
 from ...cluster.model import Node, Pod, Snapshot
 from ...cluster.originals import Saved, lacks, leaves_of
+from ...cluster.wire import LAST_APPLIED
 from ...core.diagnostics import Diagnostic
+from ...dsl.keys import Keys, key_of, uses_of
 from ...dsl.policy import CAUSE_KEYS, Policy, Rule
 from ...dsl.simplifiers import simplifier_of
+from ...dsl.syntax.tree import is_shipped
 from ...dsl.terms.fields import read_of
 from ...dsl.terms.inputs import inputs_in
 from ...dsl.terms.op import Op
@@ -18,6 +22,7 @@ from ...dsl.terms.term import Term
 from ...dsl.terms.types import has_free_text
 from ..results import Note
 from .renamed_inputs import depends_on_texts
+from .renamed_names import RenamedNames
 
 _DISPENSABLE = ("filter", "score", "tiebreak", "tier", "note")  # in any other block, such a read is a fault
 _ADVICE = {
@@ -27,7 +32,8 @@ _ADVICE = {
 
 
 def may_read_unsaved(policy: Policy, snapshot: Snapshot) -> bool:
-    return bool(policy.field_reads or (policy.inputs and snapshot.coverage.renamed_inputs is not None))
+    is_own = policy.own_terms or policy.settings or policy.inputs
+    return bool(policy.field_reads or (is_own and snapshot.coverage.kept_keys))
 
 
 class UnsavedFields:
@@ -57,6 +63,8 @@ class UnsavedFields:
         """Whether they read what was not saved. What a param switches off is not read."""
         is_lacking = False
         for term in terms:
+            if self._kept:
+                self._add_keys(policy, term, self._kept)
             if policy.inputs and self._snapshot.coverage.renamed_inputs is not None:
                 self._add_inputs(simplifier_of(policy).simplify(term))
             parts = simplifier_of(policy).simplify(term).walk() if any(map(read_of, term.walk())) else ()
@@ -70,6 +78,35 @@ class UnsavedFields:
                     elif any(map(saved.has_renamed, leaves_of([read]))):
                         self._found[f"the real text of `{read.name}`, which `--anonymize` has renamed"] = False
         return is_lacking
+
+    def _add_keys(self, policy: Policy, top: Term, kept: KeptKeys) -> None:
+        """The rule is still evaluated, since most objects lack any one annotation."""
+        terms = list(top.walk())
+        if all(is_shipped(term.span) for term in terms):
+            return
+        keys = Keys(policy, terms)
+        for use, read in uses_of("annotations", terms):
+            is_own = not all(is_shipped(part.span) for part in (use, *(key_of(use) or use).walk()))
+            owner = read.args[0].bare
+            if is_own and (self._places_saved or (owner.op, owner.value) != (Op.VAR, "pod")):
+                for key in sorted(keys.read_by(use) - {""}):
+                    if key == LAST_APPLIED or not is_among(key, kept.annotations):
+                        self._found[f"what reads the annotation `{key}`, which the snapshot did not save"] = True
+        for name in self._names.met_in(top, keys) if self._names else ():
+            self._found[f"the real text of {name}, which `--anonymize` has renamed"] = False
+
+    @cached_property
+    def _kept(self) -> KeptKeys | None:
+        return self._snapshot.kept_keys()
+
+    @cached_property
+    def _places_saved(self) -> bool:
+        return not self._pods or any(pod.is_saved for pod in self._pods)
+
+    @cached_property
+    def _names(self) -> RenamedNames | None:
+        labels = self._kept.labels if self._kept else None
+        return None if labels is None else RenamedNames(self._snapshot, labels, self._places_saved)
 
     def _add_inputs(self, term: Term) -> None:
         for each in inputs_in([term]):

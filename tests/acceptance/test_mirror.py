@@ -16,7 +16,7 @@ ACCOUNT = make("v1", "ServiceAccount", "mirror")
 KINDS = {"Node", "Pod", "PersistentVolume", "PersistentVolumeClaim", "StorageClass", "Service", "ReplicaSet"}
 PATHS = [f"/api/v1/{each}" for each in ("nodes", "pods", "persistentvolumes", "persistentvolumeclaims", "services")]
 PATHS += ["/apis/apps/v1/replicasets", "/apis/storage.k8s.io/v1/storageclasses"]
-UNSAVED = {"uid", "original", "unsaved"}
+UNSAVED = {"uid", "original", "is_saved", "unsaved"}
 
 
 def generation(name):

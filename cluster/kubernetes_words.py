@@ -1,6 +1,10 @@
 """The texts that belong to Kubernetes, and so say nothing of the user."""
 
-from ...cluster.markers import INJECTION_KEYS, TOLERATING_PLATFORMS
+from .markers import INJECTION_KEYS, TOLERATING_PLATFORMS
+
+# The first is implied where a namespace or queue is left out, and Volcano evicts nothing from the second.
+NAMESPACES = ("default", "kube-system")
+NAMES = {"", *NAMESPACES, "0.0.0.0", "system-cluster-critical", "system-node-critical"}
 
 # By the field that may hold them. These stand in several kinds; each kind declares its own.
 WORDS = {
