@@ -20,14 +20,10 @@ from .kinds.quota import with_unseen_use
 from .kinds.registry import BY_STRUCT, KINDS, PATHS
 from .kinds.set_aside import SetAside
 from .kinds.volcano import POD_GROUPS
-from .model import (
-    GROUP_ANNOTATION,
-    Key,
-    Node,
-    Snapshot,
-)
+from .model import GROUP_ANNOTATION, Node, Snapshot
 from .originals import original_of
 from .store import DEFAULT_NAMESPACE, ByKind, FieldError, Found, Objects
+from .table import Key
 
 _Times = list[datetime | None]
 

@@ -4,12 +4,10 @@ Amounts are integers: millicores for cpu, whole units for the rest. Times are wh
 The modules of `kinds/` declare the keys of each record, and what every field means to a policy.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -20,17 +18,12 @@ from .coverage import Coverage
 from .data.bindings import Bindings
 from .kept_keys import KeptKeys
 from .originals import BLANK, FORGOTTEN, Original
+from .table import NO_OBJECTS, Group, Key, Table
 from .versions import KubeVersion
 
 HOSTNAME = "kubernetes.io/hostname"
 GROUP_ANNOTATION = "scheduling.k8s.io/group-name"  # names a pod's PodGroup
 
-V = TypeVar("V")
-T = TypeVar("T")
-
-Key = tuple[str, str]  # a namespace and a name; the first is empty for a kind that has none
-Grouping = Callable[[Key, Any], Hashable]  # gives the name of an object's group
-Group = tuple[Grouping, Hashable]
 Amounts = Frozen[int]
 Labels = Frozen[str]
 Records = tuple[Record, ...]
@@ -263,56 +256,6 @@ class Queue(msgspec.Struct, frozen=True):
     reclaimable: bool = True
 
 
-class Table(dict[Key, V]):
-    """The converted objects of one kind. Snapshots share it, and what is derived from it."""
-
-    edits = 0
-
-    @cached_property
-    def _groups(self) -> dict[Grouping, dict[Hashable, "Table[V]"]]:
-        return {}
-
-    @cached_property
-    def _derived(self) -> dict[object, object]:
-        return {}
-
-    def derived(self, build: Callable[["Table[V]"], T]) -> T:
-        if build not in self._derived:
-            self._derived[build] = build(self)
-        return cast(T, self._derived[build])
-
-    def group(self, by: Grouping, name: Hashable) -> "Table[V]":
-        """The objects to which `by` gives this name, in their order."""
-        if (groups := self._groups.get(by)) is None:
-            groups = self._groups[by] = defaultdict(Table)
-            for key, value in self.items():
-                groups[by(key, value)][key] = value
-        return groups.get(name, _NO_OBJECTS)
-
-    def put(self, key: Key, value: V | None) -> None:
-        """None deletes. It is only for a table that nobody shares."""
-        old, self.edits = self.get(key), self.edits + 1
-        if value is None:
-            self.pop(key, None)
-        else:
-            self[key] = value
-        self._derived.clear()
-        for by, groups in list(self._groups.items()):
-            names = {by(key, each) for each in (old, value) if each is not None}
-            if len(names) > 1:  # its place in the other group is not known
-                del self._groups[by]
-            elif names:
-                groups[name := names.pop()].put(key, value)
-                if not groups[name]:
-                    del groups[name]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (dict(self),)
-
-
-_NO_OBJECTS = Table[Any]()
-
-
 @dataclass
 class Snapshot:
     nodes: list[Node] = field(default_factory=list)  # in the order given
@@ -349,7 +292,7 @@ class Snapshot:
 
     def table(self, kind: str, only: Group | None = None) -> Table[Any]:
         """`only` promises that no other objects of it are read, which spares a fact the changes to those."""
-        return self.tables.get(kind, _NO_OBJECTS)
+        return self.tables.get(kind, NO_OBJECTS)
 
     def with_objects(self, kind: str, values: Mapping[Key, Any]) -> "Snapshot":
         """Another snapshot, in which these are put, or deleted where None. It shares all but that kind's table."""

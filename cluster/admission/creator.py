@@ -16,8 +16,9 @@ from ..kinds.relations import NAMESPACES, NamespaceFacts
 from ..kinds.requests import is_extended
 from ..kinds.volumes.claims import CLAIMS
 from ..kinds.volumes.storage import CLASSES
-from ..model import Key, Pod, Refusal, Snapshot
+from ..model import Pod, Refusal, Snapshot
 from ..store import FieldError, Found, KeyPath, identity
+from ..table import Key
 from . import resources, unseen
 
 _key = msgspec.json.Encoder().encode

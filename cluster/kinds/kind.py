@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from ..model import Grouping, Key, Pod, Snapshot, Table
+from ..model import Pod, Snapshot
 from ..store import DEFAULT_NAMESPACE, Found
+from ..table import Grouping, Key, Table
 from ..wire import Object
 from .plausibility import Readings
 

@@ -17,8 +17,9 @@ from ..kinds import controllers, volcano
 from ..kinds.pod_builder import PodBuilder
 from ..kinds.schedulers import volcano_jobs
 from ..kinds.volumes.claims import planned_claim
-from ..model import Key, Pod, Refusal, Snapshot
+from ..model import Pod, Refusal, Snapshot
 from ..store import MOST_WARNINGS, FieldError, Found, KeyPath, identity
+from ..table import Key
 from ..workload_model import Controller, Workload, Written
 from . import daemon_set
 from .applying import Planner, controllers_of

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ..kinds.controllers import REPLICA_SETS, REVISION_HASH, REVISIONS, TEMPLATE_HASH
 from ..kinds.volcano import WrittenGroup
-from ..model import GROUP_ANNOTATION, Pod, Snapshot, Table
+from ..model import GROUP_ANNOTATION, Pod, Snapshot
+from ..table import Table
 from ..workload_model import Controller
 
 WorkloadKey = tuple[str, str, str]  # a kind, a namespace and a name

@@ -8,8 +8,9 @@ from ...core.frozen import Frozen
 from ..kinds.schedulers import volcano_jobs
 from ..kinds.schedulers.volcano_groups import MADE_PREFIX, groups_owned_by, owner_of, plain_group, scheduler_names
 from ..kinds.volcano import POD_GROUPS, WrittenGroup
-from ..model import GROUP_ANNOTATION, Key, Pod, Snapshot
+from ..model import GROUP_ANNOTATION, Pod, Snapshot
 from ..store import identity
+from ..table import Key
 from ..wire import TextMap
 
 _ENDED = ("Completed", "Succeeded", "Failed")

@@ -7,10 +7,11 @@ from functools import reduce
 
 from ...cluster.kinds.limit_range import LIMIT_RANGES, Limit, LimitRange, LimitRangeSpec, Ranges, ranges_of
 from ...cluster.kinds.registry import WORKLOADS, kind_named
-from ...cluster.model import Key, Snapshot
+from ...cluster.model import Snapshot
 from ...cluster.sources.reader import read_dumps
 from ...cluster.sources.unknown_keys import NOT_EVALUATED
 from ...cluster.store import DEFAULT_NAMESPACE, Dump, FieldError
+from ...cluster.table import Key
 from ...cluster.versions import DEFAULT_VERSION, KubeVersion
 from ...cluster.workloads.custom.expander import CustomExpander
 from ...cluster.workloads.custom.groups import groups_of, typos

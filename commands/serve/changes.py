@@ -14,10 +14,11 @@ from ...cluster.kinds.node import NODES
 from ...cluster.kinds.pod_builder import PodBuilder
 from ...cluster.kinds.registry import DECODED, LISTED
 from ...cluster.kinds.set_aside import SetAside
-from ...cluster.model import Key, Node, Pod, Snapshot
+from ...cluster.model import Node, Pod, Snapshot
 from ...cluster.originals import FORGOTTEN, Original
 from ...cluster.sources.decoder import decode_as
 from ...cluster.store import Dump, FieldError, Found
+from ...cluster.table import Key
 from ...cluster.workload_model import Controller
 from ...core.diagnostics import InputError
 from ...dsl.terms.fields import Path

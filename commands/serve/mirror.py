@@ -11,7 +11,8 @@ from msgspec.structs import astuple, replace
 
 from ...cluster.data.bindings import Bindings
 from ...cluster.kinds.node import NODES
-from ...cluster.model import Key, Node, Pod, Snapshot, Table
+from ...cluster.model import Node, Pod, Snapshot
+from ...cluster.table import Key, Table
 from ...core.diagnostics import Diagnostic
 from ...engine.scheduler.placer import Placer, Route
 from ...engine.world.events import DeleteNode, DeletePod, Event, PutNode, PutObject, PutPod, Rebind, Tick

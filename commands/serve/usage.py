@@ -11,8 +11,9 @@ import msgspec
 
 from ...cluster.kinds.kind import Kind
 from ...cluster.kinds.plausibility import Readings
-from ...cluster.model import Key, Node, Pod, Snapshot
+from ...cluster.model import Node, Pod, Snapshot
 from ...cluster.store import DEFAULT_NAMESPACE, FieldError, Found
+from ...cluster.table import Key
 from ...core.diagnostics import InputError
 from .api_server import ApiError, ApiServer
 from .changes import found_of, head_of

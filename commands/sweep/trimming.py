@@ -10,9 +10,10 @@ from msgspec.structs import replace as replace_fields
 
 from ...cluster.data.bindings import Bindings
 from ...cluster.data.saved import restored, saved
-from ...cluster.model import Labels, Node, Pod, PodGroup, Snapshot, Table
+from ...cluster.model import Labels, Node, Pod, PodGroup, Snapshot
 from ...cluster.originals import FORGOTTEN, Original, leaves_of
 from ...cluster.policies import load_shipped
+from ...cluster.table import Table
 from ...cluster.wire import LAST_APPLIED, Summary
 from ...cluster.workload_model import Controller, Standing, Workload
 from ...core.diagnostics import InputError

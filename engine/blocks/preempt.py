@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from ...cluster.kinds.relations import BUDGETS, covers
-from ...cluster.model import Budget, Labels, Pod, Table
+from ...cluster.model import Budget, Labels, Pod
+from ...cluster.table import Table
 from ...core.selectors import matches
 from ...dsl.policy import Rule, SortKey
 from ...dsl.terms.display import show

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from ...cluster.admission.quotas import Quotas
 from ...cluster.edits import relieved
 from ...cluster.kinds.volcano import POD_GROUPS
-from ...cluster.model import GROUP_ANNOTATION, Key, Labels, Node, Pod, Refusal, Snapshot
+from ...cluster.model import GROUP_ANNOTATION, Labels, Node, Pod, Refusal, Snapshot
+from ...cluster.table import Key
 from ...core.frozen import Frozen
 from ..scheduler.placer import Placer
 from ..world.assumptions import Values, note

@@ -1,6 +1,7 @@
 """What would get a PodGroup admitted that has no pods yet. Admitting every group again confirms it."""
 
-from ...cluster.model import Key, Pod
+from ...cluster.model import Pod
+from ...cluster.table import Key
 from ..blocks.common.protocol import Setup
 from ..blocks.common.turn import Gang
 from ..scheduler.gang_cycle import admitted_jobs

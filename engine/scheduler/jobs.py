@@ -7,7 +7,8 @@ import numpy as np
 from ...cluster.kinds.classes import PRIORITY_CLASSES
 from ...cluster.kinds.schedulers.volcano_groups import as_made, is_planned, owner_of, plain_group, scheduler_names
 from ...cluster.kinds.volcano import POD_GROUPS, QUEUES
-from ...cluster.model import Key, Pod, PodGroup, Queue
+from ...cluster.model import Pod, PodGroup, Queue
+from ...cluster.table import Key
 from ...core.frozen import Frozen
 from ..blocks.common.turn import Gang, QueueState, add_requests
 from ..blocks.jobs import JobsBlocks

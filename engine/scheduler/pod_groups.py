@@ -5,8 +5,9 @@ from functools import cache
 from typing import Generic
 
 from ...cluster.kinds.pod_groups import group_of, is_known, placed_alone
-from ...cluster.model import Key, Pod
+from ...cluster.model import Pod
 from ...cluster.policies import defaults_for, load_shipped, version_of
+from ...cluster.table import Key
 from ...cluster.versions import KubeVersion
 from ...dsl.policy import Policy
 from ...dsl.simplifiers import simplifier_of

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from ...cluster.kinds.volcano import POD_GROUPS, WrittenGroup
-from ...cluster.model import GROUP_ANNOTATION, Key, Pod, PodGroup, Refusal, Snapshot
+from ...cluster.model import GROUP_ANNOTATION, Pod, PodGroup, Refusal, Snapshot
+from ...cluster.table import Key
 from ...cluster.workloads.owners import lineage
 from ...cluster.workloads.shortfalls import Shortfall
 from ..blocks.common.protocol import Setup

@@ -12,7 +12,8 @@ from ...cluster.kinds.constraints import selects
 from ...cluster.kinds.devices.claims import CLAIMS, CLASSES, TEMPLATES, Grant, User, user_of
 from ...cluster.kinds.devices.demands import claims_of, extended_claims_of
 from ...cluster.kinds.devices.slices import SLICES, TAINT_RULES, DeviceId, device_record
-from ...cluster.model import Key, Node, Pod, Records
+from ...cluster.model import Node, Pod, Records
+from ...cluster.table import Key
 from ...core.frozen import Frozen, Record
 from ..columns.column import Array, Column, Pool
 from ..devices.demand import FOUND, Demand, Settings, Stock

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from ...cluster.data.bindings import Bindings
-from ...cluster.model import Key, Node, Pod
+from ...cluster.model import Node, Pod
+from ...cluster.table import Key
 from ...core.frozen import Frozen
 
 

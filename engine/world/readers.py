@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple, cast
 
 from ...cluster.facts import Fact, View
-from ...cluster.model import Group, Grouping, Key, Table
+from ...cluster.table import Group, Grouping, Key, Table
 from .rows import Rows
 
 

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ...cluster.model import Key, Labels, Node, Pod, Snapshot
+from ...cluster.model import Labels, Node, Pod, Snapshot
+from ...cluster.table import Key
 from ...core.frozen import EMPTY, Record
 from ..columns.column import Array, Column, Members, Pool
 from .placements import NOWHERE, Placements

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from ....core.frozen import EMPTY, Frozen, Record
 from ... import wire
-from ...model import DeviceUse, Key, Pod, Records, Snapshot
+from ...model import DeviceUse, Pod, Records, Snapshot
 from ...store import FieldError, KeyPath, given, one_of
+from ...table import Key
 from ...wire import Count, Flag, NodeSelector, Object, Part, Quantities, Toleration
 from .. import constraints
 from ..kind import Kind

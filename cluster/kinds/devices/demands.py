@@ -7,7 +7,8 @@ from ....core.frozen import Frozen, Record
 from ....dsl.terms.types import BOOL, INT, RESOURCES, TEXT, Field, List, Map, Text, maybe, record
 from ...coverage import NOT_INSTALLED
 from ...facts import Fact
-from ...model import Amounts, DeviceUse, Pod, Records, Snapshot, Table
+from ...model import Amounts, DeviceUse, Pod, Records, Snapshot
+from ...table import Table
 from ..constraints import TOLERATION
 from .claims import CLAIMS, CLASSES, TEMPLATES, Claim, Class, Exactly, request
 from .selectors import obstacle_to

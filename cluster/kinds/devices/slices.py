@@ -10,8 +10,9 @@ from ....core.frozen import EMPTY, Frozen, Record
 from ....dsl.terms.types import BOOL, INT, LABELS, TEXT, Field, List, Map, record
 from ... import wire
 from ...facts import DeviceList, Fact
-from ...model import Pod, Records, Snapshot, Table
+from ...model import Pod, Records, Snapshot
 from ...store import KeyPath, given
+from ...table import Table
 from ...wire import Count, Flag, Int64, NodeSelector, Object, Part, Quantity, Taint
 from ..constraints import required_terms
 from ..kind import Kind

@@ -9,8 +9,9 @@ import msgspec
 from ....core.frozen import EMPTY, Frozen
 from ....dsl.terms.types import TEXT, List
 from ...facts import Fact, View
-from ...model import Amounts, Pod, Snapshot, Table
+from ...model import Amounts, Pod, Snapshot
 from ...store import FieldError, identity
+from ...table import Table
 from ...wire import Object, Part, Quantities
 from ..kind import Kind
 from ..requests import amounts, exact

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from ....core.frozen import Frozen
 from ...coverage import VOLCANO, Coverage
-from ...model import Amounts, Key, Pod, PodGroup, Snapshot, Table
+from ...model import Amounts, Pod, PodGroup, Snapshot
+from ...table import Key, Table
 from ...wire import TextMap
 from ..requests import is_extended
 from ..volcano import DEFAULT_QUEUE, POD_GROUPS, QUEUE_ANNOTATION, WrittenGroup

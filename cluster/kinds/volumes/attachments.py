@@ -10,7 +10,8 @@ from ....dsl.terms.types import (
     record,
 )
 from ...facts import Fact
-from ...model import Key, Records, Snapshot
+from ...model import Records, Snapshot
+from ...table import Key
 from ...wire import (
     Count,
     Object,

@@ -16,8 +16,9 @@ from ....dsl.terms.types import (
 )
 from ... import model, wire
 from ...facts import Fact
-from ...model import ClaimUse, Key, Records, Snapshot, Table
+from ...model import ClaimUse, Records, Snapshot
 from ...store import KeyPath
+from ...table import Key, Table
 from ...wire import ClaimSpec, Object
 from .. import constraints
 from ..kind import Kind

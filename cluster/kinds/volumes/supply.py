@@ -8,7 +8,8 @@ from ....core.selectors import Selector, SelectorIndex
 from ....dsl.environment import SELECTOR
 from ....dsl.terms.types import BYTES, TEXT, Field, List, maybe, record
 from ...facts import Fact
-from ...model import Key, Node, Pod, Records, Snapshot, Table
+from ...model import Node, Pod, Records, Snapshot
+from ...table import Key, Table
 from ...wire import LabelSelector, Object, Quantity
 from .. import constraints
 from ..kind import Kind
