@@ -81,8 +81,10 @@ class Extender:
             with self._mirror.lock:
                 pod = self._take_in(asked)
                 kept = self._would_accept(victims, pod) if pod else []
-                if pod and not kept:
-                    self.waker.add(pod, partial(self._would_accept, victims), is_preempting=True)
+                if pod:
+                    # The scheduler can miss its victims' end, if that comes during a second attempt to preempt.
+                    test = partial(self._has_room, kept) if kept else partial(self._would_accept, victims)
+                    self.waker.add(pod, test, is_preempting=True)
         except (Unanswerable, InputError) as error:
             raise Unanswerable(self._failed("preempt", asked, error)) from None
         self._telemetry.answers.labels("preempt", "kept" if kept else "refused").inc()

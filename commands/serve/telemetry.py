@@ -33,7 +33,7 @@ class Telemetry:
         self.objects = Gauge("objects", "Objects in the mirror", ["kind"], **own)
         self.data_age = Gauge("data_age_seconds", "Age of the newest usage or input", ["source"], **own)
         self.assumed = Gauge("assumed_pods", "Pods that are counted on a node before they are bound", **own)
-        self.refused = Gauge("refused_pods", "Pending pods that the policy has refused", **own)
+        self.refused = Gauge("refused_pods", "Pods that the policy refused, or that are preempting", **own)
         self.answers = Counter("answers", "Answers to the scheduler", ["verb", "result"], **own)
         self.seconds = Histogram("answer_seconds", "Time taken to answer", ["verb"], buckets=_SECONDS, **own)
         self.releases = Counter("releases", "Assumed pods that were let go", ["cause"], **own)

@@ -74,6 +74,27 @@ stories:
       - {node: a, usage: {cpu: 1}}
       - wakes: [p]
 
+  a pod that still waits after its victims have gone is woken, once:
+    nodes: {a: {usage: {cpu: 1}}}
+    pods: {low: {cpu: 8, at: a}, p: {cpu: 8, spec: {priority: 100}}}
+    steps:
+      - {preempt: p, victims: {a: [low]}, keeps: [a]}
+      - wakes: []
+      - {delete: low}
+      - watch
+      - wakes: [p]
+      - wakes: []
+
+  a pod that is placed after its victims have gone is not woken:
+    nodes: {a: {usage: {cpu: 1}}}
+    pods: {low: {cpu: 8, at: a}, p: {cpu: 1, spec: {priority: 100}}}
+    steps:
+      - {preempt: p, victims: {a: [low]}, keeps: [a]}
+      - {delete: low}
+      - watch
+      - {ask: p, gets: a}
+      - wakes: []
+
   a waking that is refused is told once, and tried again:
     steps:
       - {ask: p}
