@@ -1,12 +1,13 @@
 """Where a text that the user spells out meets one that `--anonymize` has renamed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from ...cluster.kept_keys import is_among
+from ...cluster.kinds.registry import FACTS
 from ...cluster.kubernetes_words import KEYS, NAMES
-from ...cluster.model import Snapshot
+from ...cluster.model import Pod, Snapshot
 from ...dsl.keys import Keys, is_narrow, key_of
 from ...dsl.syntax.tree import is_shipped
 from ...dsl.terms.fields import FIELD
@@ -19,6 +20,8 @@ from ...dsl.terms.types import STANDARD_RESOURCES, Entity, List, Map, Record, Ty
 _KEPT = {"annotations", "assigned", "assumed", "declared_features", "device_features", "owner_kind", "scheduler_name"}
 _KEPT |= {"access_modes", "effect", "mode", "node_affinity_policy", "node_taints_policy", "phase", "priority"}
 _KEPT |= {"protocol", "qos", "state", FIELD}
+_SELECTING = ["node_selector", "required_node_terms", "preferred_node_terms", "tolerations", "spread_constraints"]
+_SELECTING += ["affinity", "anti_affinity", "preferred_affinity", "preferred_anti_affinity"]
 _LABELS = ("labels", "namespace_labels")
 _COMPARING = {Op.EQ, Op.NE, Op.LT, Op.LE, Op.GT, Op.GE, Op.CONTAINS, Op.LOOKUP, Op.HAS_KEY, Op.MEMBER, Op.MATCHES}
 _COMPARING |= {Op.STARTS_WITH, Op.ENDS_WITH, Op.SPLIT, Op.RANDOM}
@@ -37,10 +40,24 @@ _Variables = frozenset[tuple[str, _Texts]]
 class RenamedNames:
     def __init__(self, snapshot: Snapshot, kept_labels: frozenset[str], is_pod_renamed: bool) -> None:
         """`is_pod_renamed` is false if all the pods to place come from manifests."""
-        self._kept_labels, self._is_pod_renamed = kept_labels, is_pod_renamed
+        self._snapshot, self._kept_labels, self._is_pod_renamed = snapshot, kept_labels, is_pod_renamed
         self._unchanged = {*KEYS, *NAMES, *STANDARD_RESOURCES}
         for node in snapshot.nodes:
             self._unchanged.update(node.allocatable, node.labels, (taint["key"] for taint in node.taints))
+
+    def unknown_to(self, pod: Pod) -> list[str]:
+        """What a manifest selects or tolerates, and the snapshot does not have under that name."""
+        texts = (text for name in _SELECTING for text in _free_texts(getattr(pod, name), FACTS["Pod", name].type))
+        return [] if pod.is_saved else sorted(set(texts) - self._present)
+
+    @cached_property
+    def _present(self) -> set[str]:
+        found = set(self._unchanged)
+        for node in self._snapshot.nodes:
+            found.update([node.name], node.labels.values(), (taint["value"] for taint in node.taints))
+        for pod in self._snapshot.pods:
+            found.update([pod.namespace, *pod.labels, *pod.labels.values()] if pod.is_saved else ())
+        return found
 
     def met_in(self, top: Term, keys: Keys) -> list[str]:
         """Those of the cluster's texts on whose real form its value depends."""
@@ -126,6 +143,7 @@ def _free_texts(value: Any, type: Type) -> Iterator[str]:
         case Map(item):
             yield from (text for key, each in value.items() for text in (key, *_free_texts(each, item)))
         case Record(fields):
-            yield from (text for name, field in fields for text in _free_texts(value.get(name), field.type))
+            renamed = ((name, field) for name, field in fields if not (type.name and name in _KEPT))
+            yield from (text for name, field in renamed for text in _free_texts(value.get(name), field.type))
         case _:
             yield value

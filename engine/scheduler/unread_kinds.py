@@ -60,14 +60,15 @@ class Needs:
         self._changed_world = world
 
     def add_decision(self, policy: Policy, pod: Pod, preemption: Preemption | None) -> Sequence[Note]:
-        """Gives the notes for the decision, on what a saved snapshot is too old to hold."""
+        """Gives the notes for the decision, on what a saved snapshot has renamed, or is too old to hold."""
         self._needed |= _own_reads(policy, self._undumped)
         undumped = self._undumped_jobs if pod.scheduler_name in self._volcano and policy.single("jobs") else ()
+        notes = [*undumped, *self._fields.notes_on(pod)]
         if not (self._lacking or pod.unsaved):
-            return undumped
+            return notes
         by_block = _placing_reads(policy, self._lacking | pod.unsaved).items()
         reads = (read for block, reads in by_block for read in reads if self._was_read(block, read[0], preemption))
-        return [*undumped, *(Note("not_evaluated", unsaved_text(name)) for name in sorted(self._add(reads, [pod])))]
+        return [*notes, *(Note("not_evaluated", unsaved_text(name)) for name in sorted(self._add(reads, [pod])))]
 
     def add_rules(self, policy: Policy, is_run: Callable[[Rule], bool]) -> "Needs":
         terms = _terms(policy, filter(is_run, policy.rules))

@@ -10,7 +10,7 @@ from ...cluster.kept_keys import KeptKeys, is_among
 from ...cluster.model import Node, Pod, Snapshot
 from ...cluster.originals import Saved, lacks, leaves_of
 from ...cluster.wire import LAST_APPLIED
-from ...core.diagnostics import Diagnostic
+from ...core.diagnostics import Diagnostic, quoted
 from ...dsl.keys import Keys, key_of, uses_of
 from ...dsl.policy import CAUSE_KEYS, Policy, Rule
 from ...dsl.simplifiers import simplifier_of
@@ -46,6 +46,11 @@ class UnsavedFields:
     @property
     def notes(self) -> list[Note]:
         return [Note("not_evaluated", text) for text in self._found]
+
+    def notes_on(self, pod: Pod) -> list[Note]:
+        if not (unknown := self._names.unknown_to(pod) if self._names else ()):
+            return []
+        return [Note("not_evaluated", f"whether `--anonymize` has renamed what its manifest names: {quoted(unknown)}")]
 
     def warnings(self) -> list[Diagnostic]:
         return [

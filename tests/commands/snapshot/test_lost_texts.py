@@ -118,6 +118,25 @@ def test_a_manifest_has_lost_nothing():
     assert outcome("s.json", "pod.json") == (1, [])
 
 
+@pytest.mark.parametrize(
+    ("spec", "named"),
+    [
+        ({"nodeSelector": {ZONE: "eu-1"}}, "`eu-1`"),
+        ({"nodeSelector": {"rack": "r1"}}, "`rack`"),
+        ({"tolerations": [{"key": "dedicated", "operator": "Exists", "effect": "NoSchedule"}]}, "`dedicated`"),
+        ({"tolerations": [{"key": "node.kubernetes.io/not-ready", "operator": "Exists", "effect": "NoExecute"}]}, None),
+        (None, None),
+    ],
+)
+def test_a_manifest_that_selects_by_a_real_name_is_named(spec, named):
+    save("--anonymize")
+    node = next(each for each in json.loads(Path("s.json").read_text())["items"] if each["kind"] == "Node")
+    spec = POD["spec"] | (spec or {"nodeSelector": node["metadata"]["labels"]})
+    Path("pod.json").write_text(json.dumps(POD | {"metadata": {"name": "new"}, "spec": spec}))
+    placed, notes = outcome("s.json", "pod.json", policy=())
+    assert named in notes[0] if named else (placed, notes) == (1, [])
+
+
 def test_a_file_that_does_not_list_its_annotations_has_those_that_are_in_it():
     require('"my/heat" in node.annotations and "absent" not in node.annotations')
     save(*WITH_IT)
